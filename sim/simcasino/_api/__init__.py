@@ -1,0 +1,1 @@
+"""The functions behind `import simcasino`, one module to a command."""

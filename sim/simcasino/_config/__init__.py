@@ -1,0 +1,1 @@
+"""Reading game files, strategy files and roll logs into the model."""

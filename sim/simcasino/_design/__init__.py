@@ -1,0 +1,1 @@
+"""Pay-table pricing and go-first construction."""

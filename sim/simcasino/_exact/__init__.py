@@ -1,0 +1,1 @@
+"""Exact results: ways, absorbing chains, session distributions, turn orders."""

@@ -1,0 +1,33 @@
+"""Every stated limit, set above real use. docs/limits.md lists them for users."""
+
+FILE_BYTES = 2_000_000
+NESTING = 30
+YAML_VALUES = 200_000  # with aliases expanded
+EXTENDS = 10
+
+DICE = 200
+FACES = 100_000  # on all dice together
+WEIGHT = 10**15  # one die's weights, summed as whole numbers
+ORDER_DICE = 8
+TOTALS = 1_000_000
+COMBINATIONS = 100_000
+OUTCOMES = 1_000_000  # rolls that the rules can tell apart
+OUTCOME_STEPS = 60_000_000  # cells written while listing them
+
+BETS = 2_000
+STATES = 5_000  # of one bet, or of the table
+SPOTS = 32  # states of a bet that can stand several times over
+RULE_CELLS = 50_000_000  # states x outcomes, over all bets
+CHAIN_STEPS = 600_000  # operations on fractions in solving one bet
+
+EXPRESSION_TERMS = 2_000
+EXPRESSION_DEPTH = 60
+NUMBER = 10**15  # any whole number in an expression
+MONEY = 10**15  # chips in one bankroll, stake or prize
+ODDS_TERM = 10**9  # numerator or denominator of a pay
+
+SESSION_CAP = 1_000_000  # rounds at which an unlimited session is cut short
+LABOUCHERE_LINE = 4_096
+TABLE_CELLS = 4_000_000
+EXACT_SESSION_STATES = 400_000
+EXACT_SESSION_STEPS = 1_500_000_000  # transitions x rounds

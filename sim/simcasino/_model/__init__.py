@@ -1,0 +1,1 @@
+"""Frozen dice, bets, games and strategies, and their compiled form. No I/O."""

@@ -1,0 +1,79 @@
+"""Array types, and the grouping of equal rows."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Array = NDArray[Any]  # a narrow integer type, or Python integers
+
+
+def group_rows(rows: Array) -> tuple[Ints, Ints]:
+    """Group the equal rows of an (n, width) integer matrix, in order of first appearance.
+
+    Returns the index of each group's first row, and each row's group.
+    """
+    if rows.shape[1] > 64:
+        flat = np.ascontiguousarray(rows)
+        key = flat.view(np.dtype((np.void, flat.strides[0]))).ravel()
+    else:
+        key = _mixed_radix(rows)
+    _, first, group = np.unique(key, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    rank = np.empty_like(order)
+    rank[order] = np.arange(len(order))
+    return first[order], rank[group]
+
+
+def _mixed_radix(rows: Array) -> Array:
+    """One integer a row, equal exactly where the rows are."""
+    key = np.zeros(len(rows), np.int64)
+    size = 1
+    for column in rows.T if len(rows) else ():
+        low = int(column.min())
+        span = int(column.max()) - low + 1
+        if span == 1:
+            continue
+        if span > 2**31:
+            values, column = np.unique(column, return_inverse=True)
+            low, span = 0, len(values)
+        if size * span >= 2**62:
+            values, key = np.unique(key, return_inverse=True)
+            size = len(values)
+        key = key * span + (column.astype(np.int64) - low)
+        size *= span
+    return key
+
+
+class RowIndex:
+    """Numbers the distinct rows that a search meets, in the order it meets them."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._numbers: dict[bytes, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def add(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Returns each row's number, and the rows not seen before, in order of number."""
+        first, group = group_rows(rows) if len(rows) > 64 else (np.arange(len(rows)),) * 2
+        packed = rows[first].astype(np.int64, copy=False).tobytes()
+        size = 8 * self._width
+        known = len(self._numbers)
+        numbers = np.empty(len(first), np.int64)
+        fresh = []
+        for i in range(len(first)):
+            key = packed[i * size : (i + 1) * size]
+            number = numbers[i] = self._numbers.setdefault(key, known)
+            if number == known:
+                fresh.append(i)
+                known += 1
+        return numbers[group], rows[first[fresh]]
+
+    def rows(self) -> Ints:
+        flat = np.frombuffer(b"".join(self._numbers), np.int64)
+        return flat.reshape(len(self._numbers), self._width)

@@ -1,0 +1,43 @@
+"""Dice: faces with whole-number weights."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+Face = int | str
+
+
+@dataclass(frozen=True)
+class Die:
+    """`faces` may repeat. `weights` has one whole number for each, all 1 on a fair die."""
+
+    name: str
+    faces: tuple[Face, ...]
+    weights: tuple[int, ...]
+
+    @cached_property
+    def ways(self) -> dict[Face, int]:
+        """The weight of each distinct face that can come up, in the order written."""
+        merged: dict[Face, int] = {}
+        for face, weight in zip(self.faces, self.weights, strict=True):
+            if weight:
+                merged[face] = merged.get(face, 0) + weight
+        return merged
+
+    @cached_property
+    def total_ways(self) -> int:
+        return sum(self.weights)
+
+    @cached_property
+    def numeric(self) -> bool:
+        return all(isinstance(face, int) for face in self.faces)
+
+
+def fair_die(name: str, faces: Sequence[Face]) -> Die:
+    return Die(name, tuple(faces), (1,) * len(faces))
+
+
+def roll_count(dice: Sequence[Die]) -> int:
+    """The number of equally likely rolls."""
+    return math.prod(die.total_ways for die in dice)

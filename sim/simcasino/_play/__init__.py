@@ -1,0 +1,1 @@
+"""Simulation: random streams, kernels, chunks and executors."""

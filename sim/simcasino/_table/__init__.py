@@ -1,0 +1,1 @@
+"""The dealer, and its tabulation into lookups."""
