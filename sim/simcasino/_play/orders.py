@@ -38,14 +38,18 @@ def play_orders(
     ]
     tie = math.factorial(len(dice))
     counts = np.zeros(tie + 1, np.int64)
+    # `take` and `bincount` would each copy narrow indices to a fresh wide array, large enough to
+    # cost page faults in every block. They share this one instead.
+    scratch = np.empty(_BLOCK, np.intp)
     for start in range(0, rounds, _BLOCK):
-        size = min(_BLOCK, rounds - start)
-        rolls = [_roll(die, bits, size) for die, bits in zip(ranked, streams, strict=True)]
+        wide = scratch[: rounds - start]
+        rolls = [_roll(die, bits, wide) for die, bits in zip(ranked, streams, strict=True)]
         codes = _encode(rolls, np.min_scalar_type(tie))
         if can_tie:
             tied = functools.reduce(np.logical_or, (rolls[a] == rolls[b] for a, b in can_tie))
             np.maximum(codes, tied * codes.dtype.type(tie), out=codes)
-        counts += np.bincount(codes, minlength=tie + 1)
+        wide[:] = codes
+        counts += np.bincount(wide, minlength=tie + 1)
     return np.append(counts[_codes_of_orders(len(dice))], counts[tie])
 
 
@@ -64,12 +68,12 @@ def _rank(dice: Sequence[Die], lowest_first: bool) -> list[_RankedDie]:
     return ranked
 
 
-def _roll(die: _RankedDie, bits: np.random.PCG64DXSM, count: int) -> Array:
-    ways = _uniform(bits, die.ways, count)
-    if die.ends is not None:
-        ways = np.searchsorted(die.ends, ways, side="right")
+def _roll(die: _RankedDie, bits: np.random.PCG64DXSM, wide: Array) -> Array:
+    """One roll for each cell of `wide`, which is overwritten."""
+    ways = _uniform(bits, die.ways, len(wide))
+    wide[:] = ways if die.ends is None else np.searchsorted(die.ends, ways, side="right")
     # Every index is in range; "wrap" is only numpy's quickest loop.
-    return die.ranks.take(ways, mode="wrap")
+    return die.ranks.take(wide, mode="wrap")
 
 
 def _uniform(bits: np.random.PCG64DXSM, size: int, count: int) -> Array:
