@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,14 @@ class InputError(SimcasinoError):
 
 class RunError(SimcasinoError):
     """A run could not be finished: a worker died, a scheduler went away, a disk filled."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a simulation. `partial` is the result of what had been played."""
+
+    def __init__(self, partial: Any) -> None:
+        super().__init__()
+        self.partial = partial
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -26,8 +26,13 @@ NUMBER = 10**15  # any whole number in an expression
 MONEY = 10**15  # chips in one bankroll, stake or prize
 ODDS_TERM = 10**9  # numerator or denominator of a pay
 
+ROUNDS = 10**17
+SESSIONS = 10**12
+STRATEGIES = 8
+REPLAY_ROLLS = 200_000
 SESSION_CAP = 1_000_000  # rounds at which an unlimited session is cut short
 LABOUCHERE_LINE = 4_096
-TABLE_CELLS = 4_000_000
+TABLE_STATES = 40_000
+TABLE_CELLS = 1_000_000
 EXACT_SESSION_STATES = 400_000
 EXACT_SESSION_STEPS = 1_500_000_000  # transitions x rounds

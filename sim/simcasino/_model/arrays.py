@@ -54,6 +54,7 @@ class RowIndex:
     def __init__(self, width: int) -> None:
         self._width = width
         self._numbers: dict[bytes, int] = {}
+        self._keys: list[bytes] = []
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -71,9 +72,10 @@ class RowIndex:
             number = numbers[i] = self._numbers.setdefault(key, known)
             if number == known:
                 fresh.append(i)
+                self._keys.append(key)
                 known += 1
         return numbers[group], rows[first[fresh]]
 
-    def rows(self) -> Ints:
-        flat = np.frombuffer(b"".join(self._numbers), np.int64)
-        return flat.reshape(len(self._numbers), self._width)
+    def rows(self, numbers: Ints | None = None) -> Ints:
+        keys = self._keys if numbers is None else [self._keys[n] for n in numbers.tolist()]
+        return np.frombuffer(b"".join(keys), np.int64).reshape(len(keys), self._width)

@@ -1,0 +1,167 @@
+"""Checked expressions, and their evaluation over arrays of whole numbers."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.arrays import Array
+
+Value = Any  # an int64 or bool array, or a scalar of either
+Names = Callable[[str], Value]
+
+SET_SIZE = 62  # a set is a bit mask in an int64
+
+
+@dataclass(frozen=True)
+class Expr:
+    """An operation and its arguments. `value` holds a constant, a name or a table.
+
+    A name is a reading of the roll (`total`, `d2`, `count:5`) or has its owner before a colon
+    (`table:point`, `state:mark`, `counter:hits`, `stake:pass`).
+    """
+
+    op: str
+    args: tuple["Expr", ...] = ()
+    value: Any = None
+    place: Place | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        own = frozenset([self.value] if self.op == "name" else [])
+        return own.union(*(arg.names for arg in self.args))
+
+    @cached_property
+    def can_fail(self) -> bool:
+        """Whether a fault here must be ignored where a guard such as `n != 0 and` is false."""
+        if self.op in ("//", "%") and not (self.args[1].op == "const" and self.args[1].value):
+            return True
+        return self.op in ("lookup", "bit") or any(arg.can_fail for arg in self.args)
+
+
+def const(value: int) -> Expr:
+    return Expr("const", value=value)
+
+
+def name(key: str) -> Expr:
+    return Expr("name", value=key)
+
+
+TRUE = const(True)
+FALSE = const(False)
+
+
+class Fault(InputError):
+    """An expression has no value at the cells marked in `where`."""
+
+    where: Value = True
+
+
+def _fail_where(bad: Value, live: Value, cause: str, expr: Expr) -> None:
+    where = bad & live
+    if np.any(where):
+        fault = Fault(cause, expr.place)
+        fault.where = where
+        raise fault
+
+
+_PLAIN: dict[str, Callable[..., Value]] = {
+    "neg": operator.neg,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "in": lambda x, *items: reduce(operator.or_, (np.equal(x, item) for item in items), np.False_),
+    "not": np.logical_not,
+    "abs": np.abs,
+    "int": lambda truth: np.asarray(truth).astype(np.int64),
+    "len": lambda bits: np.bitwise_count(bits).astype(np.int64),
+    "has": lambda bits, n: (bits >> np.clip(n, 0, SET_SIZE) & 1 == 1) & np.greater_equal(n, 0),
+}
+_FOLDED: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add,
+    "|": operator.or_,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+def evaluate(expr: Expr, names: Names, live: Value = True) -> Value:
+    """The value of `expr`, broadcast over the arrays that `names` gives.
+
+    Cells outside `live` may hold anything, and never raise a Fault.
+    """
+    op = expr.op
+    if op == "const":
+        return np.bool_(expr.value) if isinstance(expr.value, bool) else expr.value
+    if op == "name":
+        return names(expr.value)
+    if op in ("and", "or"):
+        return _short_circuit(expr, names, live)
+    if op == "if":
+        test, yes, no = expr.args
+        chosen = evaluate(test, names, live)
+        return np.where(
+            chosen,
+            evaluate(yes, names, live & chosen if yes.can_fail else live),
+            evaluate(no, names, live & ~chosen if no.can_fail else live),
+        )
+    args = (evaluate(arg, names, live) for arg in expr.args)
+    if op in _FOLDED:
+        return reduce(_FOLDED[op], args)
+    if op in _PLAIN:
+        return _PLAIN[op](*args)
+    if op == "pick":  # the argument whose key, in `value`, equals the first; else 0
+        chosen = next(args)
+        return sum(np.equal(chosen, key) * arg for key, arg in zip(expr.value, args, strict=True))
+    return _checked(expr, live, *args)
+
+
+def _short_circuit(expr: Expr, names: Names, live: Value) -> Value:
+    result = evaluate(expr.args[0], names, live)
+    for arg in expr.args[1:]:
+        reached = live & (result if expr.op == "and" else ~result) if arg.can_fail else live
+        value = evaluate(arg, names, reached)
+        result = result & value if expr.op == "and" else result | value
+    return result
+
+
+def _checked(expr: Expr, live: Value, a: Value, b: Value = None) -> Value:
+    if expr.op == "*":
+        # Products are bounded, so that no sum within the limit on terms can wrap.
+        largest = 4 * _limits.NUMBER
+        if int(np.max(np.abs(a), initial=0)) * int(np.max(np.abs(b), initial=0)) > largest:
+            large = np.abs(np.multiply(a, b, dtype=np.float64)) > largest
+            _fail_where(large, live, f"this product passes the limit of {largest:,}", expr)
+            a = np.where(large, 0, a)
+        return a * b
+    if expr.op in ("//", "%"):
+        if expr.can_fail:
+            zero = np.equal(b, 0)
+            _fail_where(zero, live, "division by zero", expr)
+            b = b + zero
+        return a // b if expr.op == "//" else a % b
+    if expr.op == "bit":
+        outside = np.less(a, 0) | np.greater_equal(a, SET_SIZE)
+        _fail_where(outside, live, f"a set holds numbers from 0 to {SET_SIZE - 1}", expr)
+        return np.int64(1) << np.clip(a, 0, SET_SIZE)
+    return _lookup(expr, a, live)
+
+
+def _lookup(expr: Expr, key: Value, live: Value) -> Array:
+    keys, values, default = expr.value
+    at = np.minimum(np.searchsorted(keys, key), len(keys) - 1)
+    missing = np.take(keys, at) != key
+    if default is None and np.any(missing & live):
+        lacking, where = np.broadcast_arrays(key, missing & live)
+        first = int(lacking[where][0])
+        shown = first if abs(first) <= _limits.NUMBER else "this face"
+        _fail_where(missing, live, f'there is no entry for {shown}: add one, or an "else"', expr)
+    return np.where(missing, default or 0, np.take(values, at))

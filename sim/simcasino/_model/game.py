@@ -1,0 +1,136 @@
+"""A game as its file describes it."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from simcasino._errors import InputError, Place, suggest
+from simcasino._model.dice import Die
+from simcasino._model.expr import FALSE, TRUE, Expr
+from simcasino._model.money import Commission
+from simcasino._model.rules import Rule, Variable, remark, rule_expressions
+from simcasino._model.strategy import Strategy
+
+Result = Literal["win", "push", "lose"]
+
+NEW_SHOOTER = "new_shooter"
+
+
+@dataclass(frozen=True)
+class Prize:
+    """One way that a bet is decided: the pays of a win, or the share of the stake lost.
+
+    `amount` is None for a win that has no pays yet. `written` is where the file gives it.
+    """
+
+    result: Result
+    amount: Fraction | None
+    label: str = remark("")
+    written: tuple[Place, ...] = remark(())
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A figure that the author expects, right to within `tolerance`."""
+
+    figure: Literal["edge", "p_win"]
+    value: Fraction
+    tolerance: Fraction
+    text: str
+
+
+@dataclass(frozen=True)
+class Bet:
+    """Amounts are in chips. A bet that rides `on` another reads that bet's state."""
+
+    name: str
+    rules: tuple[Rule, ...]
+    prizes: tuple[Prize, ...]
+    state: tuple[Variable, ...] = ()
+    minimum: int = 1
+    maximum: int | None = None
+    multiple: int = 1
+    allowed: Expr = TRUE
+    working: Expr = TRUE
+    locked: Expr = FALSE
+    stays_up: bool = False
+    several: bool = False
+    on: str | None = None
+    max_odds: Expr | None = None
+    commission: Commission | None = None
+    claims: tuple[Claim, ...] = remark(())
+    family: str = remark("")  # the name as written, such as total_{n}
+    variables: tuple[tuple[str, str], ...] = remark(())  # this member's `for` values, as text
+    description: str = remark("")
+    wording: tuple[str, ...] = remark(())  # the rules as written, a line each
+    place: Place | None = remark(None)
+
+    def expressions(self) -> Iterator[Expr]:
+        yield from (self.allowed, self.working, self.locked)
+        yield from rule_expressions(self.rules)
+
+    @cached_property
+    def pays(self) -> tuple[Fraction, ...]:
+        wins = (prize.amount for prize in self.prizes if prize.result == "win")
+        return tuple(amount for amount in wins if amount is not None)
+
+    @cached_property
+    def outlay(self) -> Fraction:
+        """What one unit of stake costs to put up: itself, and any commission up front."""
+        if self.commission and self.commission.up_front and self.pays:
+            return 1 + self.commission.share(self.pays[0])
+        return Fraction(1)
+
+    def net(self, prize: Prize) -> Fraction:
+        """What the player gains for each unit of outlay, before rounding to chips."""
+        if prize.amount is None:
+            raise InputError(f'bet "{self.name}" has no pays yet', self.place)
+        if prize.result == "win":
+            fee = self.commission.share(prize.amount) if self.commission else 0
+            return (prize.amount - fee) / self.outlay
+        if prize.result == "lose":
+            return (1 - prize.amount - self.outlay) / self.outlay
+        return Fraction(0)
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str = field(compare=False, repr=False)
+    dice: tuple[Die, ...]
+    bets: tuple[Bet, ...]
+    chip: Fraction
+    table_state: tuple[Variable, ...] = ()
+    table_rules: tuple[Rule, ...] = ()
+    order: Literal["lowest_first", "highest_first"] | None = None
+    rounds_per_hour: Fraction | None = remark(None)
+    description: str = remark("")
+    player: Strategy | None = remark(None)
+    strategies: tuple[Strategy, ...] = remark(())
+    definitions: Mapping[str, Expr] = field(default_factory=dict, compare=False, repr=False)
+    sources: tuple[str, ...] = remark(())  # the file, then those that it extends
+
+    @cached_property
+    def _by_name(self) -> dict[str, Bet]:
+        return {bet.name: bet for bet in self.bets}
+
+    def bet(self, name: str, place: Place | None = None) -> Bet:
+        if name not in self._by_name:
+            cause = f'{self.name} has no bet "{name}".{suggest(name, self._by_name)}'
+            raise InputError(cause, place)
+        return self._by_name[name]
+
+    @property
+    def has_shooters(self) -> bool:
+        return any(variable.name == NEW_SHOOTER for variable in self.table_state)
+
+    @cached_property
+    def hash(self) -> str:
+        """Changes with the dice, rules, pays and limits, but not with comments or layout."""
+        return digest(self)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

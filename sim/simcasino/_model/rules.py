@@ -1,0 +1,42 @@
+"""State, and the rules that change it: shared by bets, the table and strategies."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from simcasino._errors import Place
+from simcasino._model.expr import Expr
+
+
+def remark(default: Any) -> Any:
+    """A field that has no bearing on play, and so none on the game's hash."""
+    return field(default=default, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A piece of state. `holds` says how to read its integer; a number is in 1/`scale`."""
+
+    name: str
+    start: int
+    holds: Literal["number", "face", "set"] = "number"
+    scale: int = 1
+
+
+@dataclass(frozen=True)
+class Rule:
+    """If `when` holds, `prize` gives the index of the deciding prize, or else `sets` act."""
+
+    when: Expr
+    prize: Expr | None = None
+    sets: tuple[tuple[str, Expr], ...] = ()
+    exclusive: str = ""  # "win", "lose" or "push": no roll may match two such rules
+    place: Place | None = remark(None)
+
+
+def rule_expressions(rules: tuple[Rule, ...]) -> Iterator[Expr]:
+    for rule in rules:
+        yield rule.when
+        if rule.prize:
+            yield rule.prize
+        yield from (value for _, value in rule.sets)
