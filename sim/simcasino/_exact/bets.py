@@ -1,0 +1,136 @@
+"""Each bet's exact figures, before any rounding to chips."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from simcasino._errors import InputError
+from simcasino._exact.chains import Row, long_run, solve
+from simcasino._exact.ways import column_ways
+from simcasino._model.game import Bet, Claim, Prize, Result
+from simcasino._model.machine import STANDS, Machine
+from simcasino._model.money import show_odds
+from simcasino._model.track import Track, track_of
+
+# Keys with no row of their own. Those of prizes and of new bets lie below them.
+_WAITING = -1
+_ROUNDS = -2
+
+
+@dataclass(frozen=True)
+class BetOdds:
+    """`chances` has the probability of each of the bet's prizes, per decision.
+
+    `by_start` has the same for each node of the track at which the bet is made. `ways` counts
+    the rolls that bring each prize, for a bet that reads nothing but the roll.
+    """
+
+    bet: Bet
+    chances: tuple[Fraction, ...]
+    rounds_per_decision: Fraction
+    rounds_waiting: Fraction  # between a decision and the next chance to make the bet
+    by_start: dict[int, tuple[Fraction, ...]]
+    ways: tuple[int, ...] | None
+
+    def possible(self) -> Iterator[tuple[Prize, Fraction]]:
+        return ((prize, p) for prize, p in zip(self.bet.prizes, self.chances, strict=True) if p)
+
+    def chance(self, result: Result) -> Fraction:
+        return sum((p for prize, p in self.possible() if prize.result == result), Fraction(0))
+
+    def ways_to(self, result: Result) -> int | None:
+        if self.ways is None:
+            return None
+        pairs = zip(self.bet.prizes, self.ways, strict=True)
+        return sum(ways for prize, ways in pairs if prize.result == result)
+
+    @property
+    def edge(self) -> Fraction:
+        return -sum((p * self.bet.net(prize) for prize, p in self.possible()), Fraction(0))
+
+    @property
+    def variance(self) -> Fraction:
+        return sum(p * self.bet.net(prize) ** 2 for prize, p in self.possible()) - self.edge**2
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.variance)
+
+    @property
+    def expected_loss(self) -> Fraction:
+        """The share of the stake lost on average, leaving the wins aside."""
+        losses = (p * (prize.amount or 0) for prize, p in self.possible() if prize.result == "lose")
+        return sum(losses, Fraction(0))
+
+    def break_even(self, prize: Prize) -> Fraction | None:
+        """The fair pays, where each winning prize makes up an equal share of the loss."""
+        wins = [(won, p) for won, p in self.possible() if won.result == "win"]
+        return next((self.expected_loss / len(wins) / p for won, p in wins if won is prize), None)
+
+    def figure(self, claim: Claim) -> Fraction:
+        return self.edge if claim.figure == "edge" else self.chance("win")
+
+    def warning(self) -> str | None:
+        start = f'{self.bet.place}: bet "{self.bet.name}"'
+        if not self.chance("win"):
+            return f"{start} can never win."
+        if not self.chance("lose"):
+            return f"{start} can never lose."
+        if self.edge < 0:
+            fair = show_odds(self.expected_loss / self.chance("win"))
+            hint = f" Fair pays would be {fair}." if len(self.bet.pays) == 1 else ""
+            return f"{start} favours the player, by {float(-self.edge) * 100:.3g}%.{hint}"
+        return None
+
+
+def solve_bets(machine: Machine) -> dict[str, BetOdds]:
+    ways = column_ways(machine)
+    solved = {}
+    for name, own in machine.bets.items():
+        try:
+            solved[name] = solve_track(own.bet, track_of(machine, name), ways)
+        except InputError as error:
+            raise InputError(f'bet "{name}": {error.cause}', own.bet.place) from None
+    return solved
+
+
+def solve_track(bet: Bet, track: Track, ways: Sequence[int]) -> BetOdds:
+    """`ways` has the weight of each outcome column."""
+    prizes = len(bet.prizes)
+    rolls = sum(ways)
+
+    def new_bet(node: int) -> int:
+        return _ROUNDS - 1 - prizes - node  # its own inverse
+
+    rows: dict[int, Row] = {}
+    for node, up in enumerate(track.up.tolist()):
+        counts: dict[int, int] = defaultdict(int, {_ROUNDS if up else _WAITING: rolls})
+        moves = (track.next[node].tolist(), track.prize[node].tolist(), track.made[node].tolist())
+        for following, prize, made, weight in zip(*moves, ways, strict=True):
+            counts[new_bet(following) if made else following] += weight
+            if prize != STANDS:
+                counts[_ROUNDS - 1 - prize] += weight
+        rows[node] = {key: Fraction(count, rolls) for key, count in counts.items()}
+    solved = solve(rows)
+
+    def next_starts(node: int) -> Row:
+        return {new_bet(key): p for key, p in solved[node].items() if new_bet(key) >= 0}
+
+    first = {0: Fraction(1)} if track.up[0] else next_starts(0)
+    starts = sorted({*first, *track.next[track.made].tolist()})
+    shares = long_run({node: next_starts(node) for node in starts}, first)
+    keys = [_ROUNDS - 1 - prize for prize in range(prizes)]
+
+    def mean(key: int) -> Fraction:
+        return sum((share * solved[n].get(key, 0) for n, share in shares.items()), Fraction(0))
+
+    return BetOdds(
+        bet,
+        chances=tuple(mean(key) for key in keys),
+        rounds_per_decision=mean(_ROUNDS),
+        rounds_waiting=mean(_WAITING),
+        by_start={n: tuple(solved[n].get(key, Fraction(0)) for key in keys) for n in starts},
+        ways=tuple(int(rows[0].get(key, 0) * rolls) for key in keys) if len(rows) == 1 else None,
+    )

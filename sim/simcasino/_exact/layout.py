@@ -1,0 +1,53 @@
+"""Several one-roll bets placed together. They share the dice, so their variances do not add."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from simcasino._errors import InputError, Place
+from simcasino._exact.ways import column_ways
+from simcasino._model.machine import STANDS, Machine
+
+
+@dataclass(frozen=True)
+class LayoutOutcome:
+    net: Fraction
+    ways: int
+    probability: Fraction
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The player's net result of one round, in the game's units, before rounding to chips."""
+
+    stakes: dict[str, Fraction]
+    mean: Fraction
+    variance: Fraction
+    sd: float
+    edge: Fraction
+    distribution: tuple[LayoutOutcome, ...]
+
+
+def solve_layout(machine: Machine, stakes: Mapping[str, Fraction]) -> Layout:
+    nets = [Fraction(0)] * machine.width
+    for name, stake in stakes.items():
+        own = machine.bets[name]
+        prizes = own.prize[own.reached]
+        if own.bet.on or (prizes == STANDS).any() or (prizes != prizes[0]).any():
+            cause = f'"{name}" is not a one-roll bet, so it cannot be in a layout. Use "study".'
+            raise InputError(cause, Place("--bet"))
+        gains = [stake * own.bet.outlay * own.bet.net(prize) for prize in own.bet.prizes]
+        nets = [net + gains[prize] for net, prize in zip(nets, prizes[0].tolist(), strict=True)]
+    ways: dict[Fraction, int] = defaultdict(int)
+    for net, count in zip(nets, column_ways(machine), strict=True):
+        ways[net] += count
+    rolls = sum(ways.values())
+    outcomes = tuple(
+        LayoutOutcome(net, ways[net], Fraction(ways[net], rolls)) for net in sorted(ways)
+    )
+    mean = sum((each.net * each.probability for each in outcomes), Fraction(0))
+    variance = sum(((each.net - mean) ** 2 * each.probability for each in outcomes), Fraction(0))
+    outlay = sum(stake * machine.bets[name].bet.outlay for name, stake in stakes.items())
+    return Layout(dict(stakes), mean, variance, math.sqrt(variance), -mean / outlay, outcomes)

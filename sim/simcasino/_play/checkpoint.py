@@ -1,0 +1,65 @@
+"""Tallies saved as a run goes. Only whole chunks are kept, so any larger budget extends them."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcasino._errors import InputError, Place
+from simcasino._files import write_text
+from simcasino._play.stream import STREAM_VERSION
+from simcasino._play.tally import Tally
+
+FORMAT = 1
+_KIND = "simcasino checkpoint"
+_LARGEST = 500_000_000
+
+
+@dataclass(frozen=True)
+class Saved:
+    """`identity` is a hash of everything that shapes the result, but for seed and budget."""
+
+    identity: str
+    seed: int
+    tallies: tuple[Tally, ...]
+
+
+def _checksum(body: Any) -> str:
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
+
+
+def save(path: Path, saved: Saved) -> None:
+    body = {
+        "stream": STREAM_VERSION,
+        "identity": saved.identity,
+        "seed": saved.seed,
+        "tallies": [tally.to_json() for tally in saved.tallies],
+    }
+    whole = {"kind": _KIND, "format": FORMAT, "checksum": _checksum(body), "body": body}
+    write_text(path, json.dumps(whole))
+
+
+def refusal(path: Path, cause: str) -> InputError:
+    remedy = "It has been left as it is. To start afresh, name another file."
+    return InputError(f"{cause}. {remedy}", Place(str(path)))
+
+
+def load(path: Path) -> Saved | None:
+    try:
+        with path.open("rb") as file:
+            whole = json.loads(file.read(_LARGEST))
+        if whole["kind"] == _KIND and whole["format"] > FORMAT:
+            raise refusal(path, "this checkpoint is from a newer simcasino")
+        body = whole["body"]
+        if whole["kind"] != _KIND or whole["checksum"] != _checksum(body):
+            raise refusal(path, "this checkpoint is damaged: its checksum is wrong")
+        if body["stream"] != STREAM_VERSION:
+            raise refusal(path, "this checkpoint is from another version of the random stream")
+        return Saved(body["identity"], body["seed"], tuple(map(Tally.from_json, body["tallies"])))
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise refusal(path, f"cannot read this checkpoint: {error.strerror}") from None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise refusal(path, "this file is damaged, or is not a checkpoint") from None

@@ -1,0 +1,130 @@
+"""The jobs behind `run`: every bet, or every turn order, over many rounds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simcasino._model.arrays import Ints
+from simcasino._model.game import Game, digest
+from simcasino._model.machine import STANDS, Machine
+from simcasino._model.track import Track, track_of
+from simcasino._play.orders import play_orders
+from simcasino._play.rolls import Cup, Rolls
+from simcasino._play.tally import Histogram, Tally
+
+_BET_STREAMS = 1 << 32  # the first part of a stream's key; go-first chunks use the numbers below
+_CHUNK_NANOSECONDS = 1 << 27
+_LANES = 2048
+_STEPS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class OrdersJob:
+    game: Game
+    seed: int
+    chunk_size: int = 1 << 23
+    nanoseconds: float = 12
+
+    @property
+    def identity(self) -> str:
+        return digest("orders", self.game.hash)
+
+    def play(self, index: int, size: int) -> Tally:
+        lowest_first = self.game.order == "lowest_first"
+        counts = play_orders(self.game.dice, lowest_first, self.seed, index, size)
+        return Tally(size, histograms={"orders": Histogram.of_counts(counts)})
+
+
+@dataclass(frozen=True)
+class BetCounts:
+    prizes: tuple[int, ...]
+    starts: dict[int, int]  # how many of these bets were made at each node of the track
+
+
+class BetsJob:
+    """All the bets see the same rolls.
+
+    A bet with no memory is settled at the end, on the counts of outcomes. Any other is followed
+    along its track in many lanes, and played out when a lane ends: dropping open bets would
+    favour short decisions.
+    """
+
+    def __init__(self, machine: Machine, seed: int) -> None:
+        self.seed = seed
+        self.identity = digest("bets", machine.game.hash)
+        self._cup = Cup(machine)
+        self.tracks = {name: track_of(machine, name) for name in machine.bets}
+        self._followed = {name: t for name, t in self.tracks.items() if len(t.next) > 1}
+        cost = self._cup.cost + (4 + 3 * len(self._shapes) if self._followed else 0)
+        self.nanoseconds = cost
+        self.chunk_size = 1 << max(10, (_CHUNK_NANOSECONDS // cost).bit_length() - 1)
+
+    @cached_property
+    def _shapes(self) -> list[list[str]]:
+        """Bets whose tracks move alike, such as all that only watch the point, share lanes."""
+        alike: dict[bytes, list[str]] = {}
+        for name, track in self._followed.items():
+            alike.setdefault(track.next.tobytes(), []).append(name)
+        return list(alike.values())
+
+    def play(self, index: int, size: int) -> Tally:
+        key = (_BET_STREAMS, index)
+        if not self._followed:
+            counts = self._cup.count(self.seed, key, size)
+            return Tally(size, histograms={"outcomes": Histogram.of_counts(counts)})
+        rolls = self._cup.rolls(self.seed, key)
+        lanes = min(_LANES, -(-size // 512))
+        width = self._cup.width
+        moves = [self._followed[names[0]].next.ravel() * width for names in self._shapes]
+        # A code is node * width + outcome. `last` has each lane's latest.
+        nodes = np.zeros((len(moves), lanes), np.int64)
+        last = np.zeros_like(nodes)
+        visits = [np.zeros(len(move), np.int64) for move in moves]
+        counts = np.zeros(width, np.int64)
+        steps, odd = divmod(size, lanes)
+        blocks = [(min(left, _STEPS_AT_ONCE), lanes) for left in range(steps, 0, -_STEPS_AT_ONCE)]
+        for length, used in blocks + [(1, odd)] * (odd > 0):
+            block = rolls.take(length * used).reshape(length, used).astype(np.int64)
+            counts += np.bincount(block.ravel(), minlength=width)
+            codes = np.empty_like(block)
+            for shape, move in enumerate(moves):
+                node = nodes[shape, :used]
+                for outcomes, code in zip(block, codes, strict=True):
+                    move.take(np.add(node, outcomes, out=code), out=node, mode="wrap")
+                last[shape, :used] = codes[-1]
+                np.add.at(visits[shape], codes.ravel(), 1)
+        histograms = {"outcomes": Histogram.of_counts(counts)}
+        for shape, names in enumerate(self._shapes):
+            for name in names:
+                prizes, starts = _finish(self._followed[name], visits[shape], last[shape], rolls)
+                histograms |= {f"prizes:{name}": prizes, f"starts:{name}": starts}
+        return Tally(size, histograms=histograms)
+
+    def counts(self, tally: Tally, name: str, prizes: int) -> BetCounts:
+        if name in self._followed:
+            won, starts = (tally.histograms[f"{part}:{name}"] for part in ("prizes", "starts"))
+            nodes = dict(zip(starts.values.tolist(), starts.counts.tolist(), strict=True))
+            return BetCounts(tuple(won.dense(prizes).tolist()), nodes)
+        counts = tally.histograms["outcomes"].dense(self._cup.width)
+        each = tuple(int(counts[self.tracks[name].prize[0] == i].sum()) for i in range(prizes))
+        return BetCounts(each, {0: sum(each)})
+
+
+def _finish(track: Track, visits: Ints, last: Ints, rolls: Rolls) -> tuple[Histogram, Histogram]:
+    """Plays out the bets left open, then counts prizes and the nodes where bets were made."""
+    following, prize, made = track.next.ravel(), track.prize.ravel(), track.made.ravel()
+    starts = np.zeros(len(track.next), np.int64)
+    starts[0] = len(last) * track.up[0]
+    np.add.at(starts, following[made], visits[made])
+    np.subtract.at(starts, following[last[made[last]]], 1)  # made, but never rolled for
+    visits = visits.copy()
+    nodes = following[last[~made[last]]]
+    nodes = nodes[track.up[nodes]]
+    while len(nodes):
+        codes = nodes * track.next.shape[1] + rolls.take(len(nodes))
+        np.add.at(visits, codes, 1)
+        nodes = following[codes[prize[codes] == STANDS]]
+    decided = (prize != STANDS) & (visits > 0)
+    prizes = Histogram.merging(prize[decided].astype(np.int64), visits[decided])
+    return prizes, Histogram.of_counts(starts)

@@ -1,0 +1,71 @@
+"""What runs in another process. The names and arguments here must suit every version."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+import zlib
+from functools import lru_cache
+from typing import Protocol
+
+from simcasino import _version
+from simcasino._errors import RunError
+from simcasino._play.stream import STREAM_VERSION
+from simcasino._play.tally import Tally
+
+
+class Job(Protocol):
+    """Work in numbered chunks of `chunk_size` rounds or sessions, each a pure function."""
+
+    @property
+    def identity(self) -> str: ...
+
+    @property
+    def chunk_size(self) -> int: ...
+
+    @property
+    def nanoseconds(self) -> float:
+        """A rough cost of one round or session, to tell long runs from short ones."""
+
+    def play(self, index: int, size: int) -> Tally: ...
+
+
+def version() -> str:
+    return f"{_version.__version__} (stream {STREAM_VERSION})"
+
+
+def check_version(theirs: str, ours: str, who: str) -> None:
+    if theirs != ours:
+        raise RunError(
+            f"{who} has simcasino {theirs}, but this run uses {ours}. Install the same version "
+            "everywhere."
+        )
+
+
+def pack(job: Job) -> bytes:
+    return zlib.compress(pickle.dumps(job), 1)
+
+
+@lru_cache(maxsize=2)
+def _unpack(packed: bytes) -> Job:
+    job: Job = pickle.loads(zlib.decompress(packed))
+    return job
+
+
+def play_chunk(sender: str, packed: bytes, index: int, size: int) -> Tally:
+    check_version(version(), sender, "a worker")
+    return _unpack(packed).play(index, size)
+
+
+def serve(parent: int) -> None:
+    """Leaves Ctrl-C to the parent, and goes when the parent does, however that ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
