@@ -1,1 +1,61 @@
-"""simcasino."""
+"""A Monte Carlo casino simulator for any dice game, checked against an exact engine.
+
+The names in `__all__` are the public API. Everything with a leading underscore is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from simcasino._errors import InputError, Interrupted, RunError, SimcasinoError
+from simcasino._version import __version__
+
+if TYPE_CHECKING:
+    from simcasino._api.audit import AuditResult, audit
+    from simcasino._api.exact import ExactResult, exact
+    from simcasino._api.gofirst import GoFirstResult, build_gofirst
+    from simcasino._api.price import PriceResult, price
+    from simcasino._api.replay import ReplayResult, replay
+    from simcasino._api.run import RunResult, run
+    from simcasino._api.study import StudyResult, study
+    from simcasino._stats.intervals import Estimate
+
+__all__ = [
+    "AuditResult",
+    "Estimate",
+    "ExactResult",
+    "GoFirstResult",
+    "InputError",
+    "Interrupted",
+    "PriceResult",
+    "ReplayResult",
+    "RunError",
+    "RunResult",
+    "SimcasinoError",
+    "StudyResult",
+    "__version__",
+    "audit",
+    "build_gofirst",
+    "exact",
+    "price",
+    "replay",
+    "run",
+    "study",
+]
+
+_HOMES = {"Estimate": "_stats.intervals", "build_gofirst": "_api.gofirst"}
+
+
+def _load(name: str) -> Any:
+    """Imports on first use, so that `simcasino --help` need not wait for numpy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'simcasino' has no attribute {name!r}")
+    home = _HOMES.get(name, f"_api.{name.removesuffix('Result').lower()}")
+    return getattr(importlib.import_module(f"simcasino.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = _load

@@ -1,0 +1,130 @@
+"""simcasino.replay"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._api import inputs
+from simcasino._api.inputs import Amount, Count, Source
+from simcasino._api.sessions import machine_for
+from simcasino._api.shown import Shown, View
+from simcasino._config.rolls import read_log
+from simcasino._errors import InputError, Place
+from simcasino._model.arrays import Ints
+from simcasino._model.dice import Face
+from simcasino._model.machine import Machine
+from simcasino._model.outcomes import face_codes
+from simcasino._play.seats import GOAL, STOP_LOSS
+from simcasino._report import replay as view
+from simcasino._results.ledger import Bookkeeper
+from simcasino._results.replay import ReplayFindings
+from simcasino._results.summary import session_terms
+from simcasino._table.layout import (
+    CUT,
+    DONE,
+    HANDLE,
+    PLAYING,
+    REFUSED,
+    RUINED,
+    Setup,
+)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ReplayResult(Shown, ReplayFindings):
+    """What `replay` returns."""
+
+    _view: ClassVar[View] = view
+
+
+def replay(
+    game: Source,
+    rolls: Source,
+    *,
+    bets: inputs.Bets | None = None,
+    system: str | None = None,
+    strategy: Source | None = None,
+    bankroll: Amount | None = None,
+    rounds: Count | None = None,
+    hours: Amount | None = None,
+    shooters: Count | None = None,
+    win_goal: Amount | None = None,
+    stop_loss: Amount | None = None,
+    rebuys: Count | None = None,
+    play_out: bool | None = None,
+) -> ReplayResult:
+    """Plays the recorded `rolls` with the dealer that `study` uses, and keeps a ledger.
+
+    With no limit on rounds, it plays until the rolls run out. The arguments are the options of
+    `simcasino replay`.
+    """
+    rules = inputs.load(game).game
+    chosen, *others = inputs.strategies(rules, bets, system, strategy)
+    if others:
+        raise InputError("a replay follows one player: give --bet or --strategy, not both")
+    terms = inputs.terms_of(
+        rules,
+        play_out,
+        bankroll=bankroll,
+        rounds=rounds,
+        hours=hours,
+        shooters=shooters,
+        win_goal=win_goal,
+        stop_loss=stop_loss,
+        rebuys=rebuys,
+    )
+    terms = replace(terms, rounds=terms.rounds or chosen.terms.rounds or "unlimited")
+    session = inputs.session_of(rules, chosen, terms)
+    machine = machine_for(rules, chosen)
+    shown, columns, notes = _recorded(Path(rolls), machine)
+    book = Bookkeeper(Setup(machine, chosen, session), len(columns))
+    ledger = book.play(shown, columns)
+
+    seats, chip = book.seats, rules.chip
+    ending = {GOAL: "goal", STOP_LOSS: "stop_loss"}.get(int(seats.stop[0]), "limit")
+    ending = {PLAYING: "rolls", RUINED: "ruin"}.get(int(seats.phase()[0]), ending)
+    if seats.phase()[0] not in (PLAYING, DONE, RUINED):
+        notes += ("The rolls ran out during the play-out, so bets count at face value.",)
+    final, drop = int(seats.bankroll()[0]), session.funds - int(seats.reserve()[0])
+    return ReplayResult(
+        _game=rules,
+        warnings=notes,
+        strategy=chosen.name,
+        terms=replace(session_terms(session, chip), cap=None),
+        rounds=len(ledger),
+        unused_rolls=len(columns) - len(ledger),
+        ending=ending,
+        bankroll=final * chip,
+        standing=book.standing * chip,
+        net=(final - drop) * chip,
+        drop=drop * chip,
+        handle=int(seats.counts[HANDLE, 0]) * chip,
+        refused=int(seats.counts[REFUSED, 0]),
+        cut=int(seats.counts[CUT, 0]),
+        ledger=tuple(ledger),
+        closing=book.closing,
+    )
+
+
+def _recorded(path: Path, machine: Machine) -> tuple[list[tuple[Face, ...]], Ints, tuple[str, ...]]:
+    """Each roll as written, its outcome column, and the reader's notes."""
+    dice, outcomes = machine.game.dice, machine.outcomes
+    log = read_log(path, dice)
+    place = Place(str(path))
+    if log.counts is not None:
+        raise InputError("this is a table of counts, and a replay needs the rolls in order", place)
+    if log.rolls > _limits.REPLAY_ROLLS:
+        raise InputError(f"a replay takes at most {_limits.REPLAY_ROLLS:,} rolls", place)
+    if log.faces is not None:
+        pairs = list(zip(dice, log.faces, strict=True))
+        faces = (np.array(list(die.ways), object)[row].tolist() for die, row in pairs)
+        shown = list(zip(*faces, strict=True))
+        codes = np.array([face_codes(die)[row] for die, row in pairs])
+        return shown, machine.column_of[outcomes.of_rolls(codes)], log.notes
+    if log.totals is None or set(outcomes.readings) - {"total"}:
+        raise InputError("this log has only totals, and these bets need each die's face", place)
+    found = outcomes.of_rolls(log.totals[None].astype(np.int64))
+    return [(total,) for total in log.totals.tolist()], machine.column_of[found], log.notes

@@ -1,0 +1,4 @@
+"""simcasino audit"""
+
+
+def audit() -> None: ...

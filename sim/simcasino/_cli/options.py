@@ -1,0 +1,101 @@
+"""The arguments and options that several commands share. The API reads their text."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+SESSION = "The session"
+WORK = "The work"
+OUTPUT = "Output"
+
+
+def option(name: str, metavar: str, text: str, panel: str | None = None) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+
+
+def flag(name: str, text: str, panel: str | None = None) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=panel, show_default=False)
+
+
+def _games(incomplete: str) -> list[str]:
+    from simcasino._config.files import bundled
+
+    folder = incomplete[: incomplete.rfind("/") + 1]
+    near = [p for p in Path(folder).glob("*") if p.is_dir() or p.suffix in (".yaml", ".yml")]
+    names = [*bundled("game"), *(folder + p.name + "/" * p.is_dir() for p in near)]
+    return [name for name in names if name.startswith(incomplete)]
+
+
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME",
+        help="A game file, or the name of a bundled game.",
+        autocompletion=_games,
+        show_default=False,
+    ),
+]
+Rolls = Annotated[
+    Path,
+    typer.Argument(
+        metavar="ROLLS", help="A text or CSV file, one round a line.", show_default=False
+    ),
+]
+
+Bet = Annotated[
+    list[str] | None,
+    option("--bet", "NAME=STAKE", "Keep this bet up. Odds may be 2x or max. Repeatable."),
+]
+System = Annotated[
+    str | None,
+    option(
+        "--system",
+        "SYSTEM",
+        "flat, martingale, paroli, dalembert, fibonacci, labouchere, oscars_grind, or a win "
+        "ladder such as 1-3-2-6.",
+    ),
+]
+Bankroll = Annotated[
+    str | None,
+    option("--bankroll", "X", "The buy-in; else the strategy's own, or 50 stakes.", SESSION),
+]
+Hours = Annotated[str | None, option("--hours", "H", "Play for this long.", SESSION)]
+Shooters = Annotated[str | None, option("--shooters", "N", "Play this many shooters.", SESSION)]
+WinGoal = Annotated[str | None, option("--win-goal", "X", "Stop once this much is won.", SESSION)]
+StopLoss = Annotated[
+    str | None, option("--stop-loss", "X", "Stop once this much is lost.", SESSION)
+]
+Rebuys = Annotated[
+    str | None, option("--rebuys", "N", "Buy in again when ruined, N times.", SESSION)
+]
+PlayOut = Annotated[
+    bool | None,
+    flag(
+        "--play-out/--no-play-out",
+        "At the end, play out locked bets (the default), or count them at face value.",
+        SESSION,
+    ),
+]
+
+Seed = Annotated[str | None, option("--seed", "N", "The same seed gives the same result.", WORK)]
+Workers = Annotated[
+    str | None, option("--workers", "N", "Processes to use; else every core, on a long run.", WORK)
+]
+Scheduler = Annotated[
+    str | None, option("--scheduler", "ADDRESS", "Send the work to a Dask cluster.", WORK)
+]
+Checkpoint = Annotated[
+    Path | None,
+    option("--checkpoint", "FILE", "Save here as the run goes, and resume from it.", WORK),
+]
+
+All = Annotated[bool, flag("--all", "Show every row.", OUTPUT)]
+Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.", OUTPUT)]
+Html = Annotated[Path | None, option("--html", "FILE", "Write a self-contained report.", OUTPUT)]
+Out = Annotated[Path | None, option("--out", "DIR", "Write the tables, with a manifest.", OUTPUT)]
+Format = Annotated[
+    str | None, option("--format", "KIND", "For --out: csv (the default) or parquet.", OUTPUT)
+]
+PerSession = Annotated[bool, flag("--per-session", "For --out: also one row a session.", OUTPUT)]
+Force = Annotated[bool, flag("--force", "Replace the file if it exists.", OUTPUT)]

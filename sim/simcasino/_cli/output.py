@@ -1,0 +1,115 @@
+"""Progress on standard error, and the result on standard output."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import typer
+from rich.console import Console
+
+from simcasino._errors import Interrupted
+from simcasino._report.document import Document
+from simcasino._report.terminal import plain, show
+
+if TYPE_CHECKING:
+    from rich.progress import TaskID
+
+CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+CLOSED_PIPE = 141  # as if ended by SIGPIPE
+_QUIET_SECONDS = 1.0
+_LOG_SECONDS = 10.0
+
+
+def complain(kind: str, message: str) -> None:
+    style = "red" if kind == "error" else "yellow"
+    line = plain(f"{kind}: ", f"bold {style}") + plain(message, "not bold default")
+    Console(stderr=True).print(line, soft_wrap=True)
+
+
+def discard_output() -> None:
+    """Else Python would try to flush it again on the way out, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Shows nothing for a short run. Into a file or a pipe, it writes a line now and then."""
+    from rich import progress
+
+    console = Console(stderr=True)
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+    )
+    tasks: dict[tuple[str, int], TaskID] = {}
+    due = time.monotonic() + (_QUIET_SECONDS if console.is_terminal else _LOG_SECONDS)
+
+    def update(label: str, done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        if not console.is_terminal:
+            print(f"{done:,} of {total:,} {label}", file=sys.stderr, flush=True)
+            due = time.monotonic() + _LOG_SECONDS
+            return
+        if (label, total) not in tasks:
+            for task in tasks.values():
+                bar.remove_task(task)
+            tasks.clear()
+            tasks[label, total] = bar.add_task(f"{total:,} {label}", total=total, completed=done)
+            bar.start()
+        bar.update(tasks[label, total], completed=done)
+
+    try:
+        yield update
+    finally:
+        if tasks:
+            bar.stop()
+
+
+def present(content: Document | str) -> None:
+    try:
+        if isinstance(content, str):
+            print(content, flush=True)
+        else:
+            show(content, _Terminal())
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit(CLOSED_PIPE) from None
+
+
+def finish(
+    work: Callable[[], Any],
+    as_json: bool,
+    full: bool = False,
+    save: Callable[[Any], None] | None = None,
+) -> None:
+    """Does the work, shows its result even if Ctrl-C cut it short, saves it, and exits."""
+    status = 0
+    try:
+        result = work()
+    except Interrupted as stopped:
+        result, status = stopped.partial, INTERRUPTED
+    for warning in result.warnings:
+        complain("warning", warning)
+    try:
+        present(result.to_json() if as_json else result._view.document(result, full))
+    finally:
+        if save:  # even if the pipe has closed
+            save(result)
+    raise typer.Exit(status or (0 if result.passed else CHECK_FAILED))
+
+
+class _Terminal(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here means that a check failed."""
+        raise BrokenPipeError

@@ -1,0 +1,4 @@
+"""simcasino price"""
+
+
+def price() -> None: ...

@@ -1,0 +1,39 @@
+"""The report of `gofirst build`."""
+
+from typing import Any
+
+from simcasino._report import gofirst, words
+from simcasino._report.data import Record, header, record
+from simcasino._report.document import Block, Document, Grid, Paragraph
+from simcasino._results.built import BuiltFindings
+
+_FACES_LISTED = 60
+
+
+def document(found: BuiltFindings, full: bool) -> Document:
+    listed = not found.written or max(map(len, found.dice.values())) <= _FACES_LISTED
+    rows = [
+        (name, words.count(len(faces)), " ".join(map(str, faces)) if listed else "")
+        for name, faces in found.dice.items()
+    ]
+    blocks: list[Block] = [
+        Grid(("Die", "Sides", "Faces"), rows, (0, 2)),
+        Paragraph(gofirst.fairness_sentence(found.go_first), "good"),
+        Paragraph(f"Written to {found.written}." if found.written else "--write FILE saves them."),
+    ]
+    about = f"The lowest roll goes first; seed {found.seed}; game {found.game_hash}"
+    return Document(found.game, about, blocks)
+
+
+def payload(found: BuiltFindings) -> Record:
+    return {
+        **header("gofirst build", found),
+        **record(found, without=("go_first",)),
+        "dice": [{"name": name, "faces": faces} for name, faces in found.dice.items()],
+        **gofirst.payload(found.go_first),
+    }
+
+
+def tables(found: BuiltFindings) -> dict[str, list[Any]]:
+    faces = [{"die": name, "face": face} for name, each in found.dice.items() for face in each]
+    return {"faces": faces, **gofirst.tables(found.go_first)}

@@ -1,0 +1,114 @@
+"""Findings as JSON and as data frames."""
+
+import dataclasses
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from simcasino._results.common import Findings
+from simcasino._stats.verdict import Verdict
+from simcasino._version import __version__
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMAT = 1
+Record = dict[str, Any]
+
+
+def record(item: Any, without: Iterable[str] = ()) -> Record:
+    """A dataclass's public fields."""
+    names = (field.name for field in dataclasses.fields(item))
+    return {n: getattr(item, n) for n in names if not n.startswith("_") and n not in without}
+
+
+def as_numbers(fields: Record) -> Record:
+    """For money, which is a JSON number where a probability would be a fraction."""
+    return {key: _amount(v) if isinstance(v, Fraction) else v for key, v in fields.items()}
+
+
+def _amount(value: Fraction) -> int | float:
+    return value.numerator if value.denominator == 1 else float(value)
+
+
+def header(command: str, found: Findings) -> Record:
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "command": command,
+        "game": found.game,
+        "game_hash": found.game_hash,
+        "warnings": found.warnings,
+    }
+
+
+def verdict_keys(verdict: Verdict) -> Record:
+    return {"verdict": str(verdict), **record(verdict)}
+
+
+@contextmanager
+def _long_integers() -> Iterator[None]:
+    """Exact fractions may pass Python's limit on digits, which guards the parsing of text."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        return str(value)
+    if dataclasses.is_dataclass(value):
+        value = record(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def to_json(payload: Record) -> str:
+    with _long_integers():
+        return json.dumps(_plain(payload), indent=2)
+
+
+def _flat(prefix: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """A nested field becomes `name_field`, and a fraction a float and `name_fraction`."""
+    if dataclasses.is_dataclass(value):
+        value = record(value)
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            name = prefix if key == "estimate" else f"{prefix}_{key}" if prefix else key
+            yield from _flat(name, item)
+    elif isinstance(value, Fraction):
+        yield from ((prefix, float(value)), (f"{prefix}_fraction", str(value)))
+    elif isinstance(value, list | tuple):
+        yield prefix, ", ".join(map(str, value))
+    else:
+        yield prefix, value
+
+
+def to_frame(rows: Iterable[Any]) -> "pl.DataFrame":
+    """Counts too large for 64 bits are kept whole, as text."""
+    import polars as pl
+
+    with _long_integers():
+        flat = [dict(_flat("", row)) for row in rows]
+        columns = {}
+        for name in dict.fromkeys(name for row in flat for name in row):
+            values = [row.get(name) for row in flat]
+            kinds = {type(value) for value in values} - {type(None)}
+            if any(isinstance(value, int) and abs(value) >= 2**63 for value in values) or (
+                str in kinds
+            ):
+                values = [None if value is None else str(value) for value in values]
+            elif float in kinds:
+                values = [None if value is None else float(value) for value in values]
+            columns[name] = pl.Series(values, dtype=None if kinds else pl.Float64)
+    return pl.DataFrame(columns)

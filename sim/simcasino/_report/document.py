@@ -1,0 +1,48 @@
+"""What a report says, apart from how it looks. Every string here is plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "note", "good", "bad"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Columns are right-aligned, but for those in `left`. Empty columns are left out."""
+
+    titles: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    left: tuple[int, ...] = (0,)
+
+    def columns(self) -> list[int]:
+        return [i for i in range(len(self.titles)) if any(row[i] for row in self.rows)]
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A table whose rows each end in a bar of the given length."""
+
+    grid: Grid
+    lengths: Sequence[float]
+
+
+Block = Heading | Paragraph | Grid | Bars
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]

@@ -1,0 +1,170 @@
+"""The report of `exact`."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from simcasino._exact.layout import Layout
+from simcasino._model.money import show_amount
+from simcasino._report import gofirst, words
+from simcasino._report.data import Record, header, record
+from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+from simcasino._results.exact import ClaimCheck, ExactBet, ExactFindings
+
+_TOTALS_LISTED = 40
+
+
+def likeness(bet: ExactBet) -> Hashable:
+    prizes = tuple((prize.net, prize.probability) for prize in bet.prizes)
+    return bet._bet.family, prizes, bet.rounds_per_decision
+
+
+def document(found: ExactFindings, full: bool) -> Document:
+    blocks: list[Block] = [Paragraph(found._game.description)] if found._game.description else []
+    if found.layout:
+        blocks += _layout(found.layout)
+    else:
+        blocks += _totals(found, full)
+        blocks += _bets(found.bets, full) if found.bets else ()
+        blocks += gofirst.blocks(found.go_first, full) if found.go_first else ()
+    if found.combinations:
+        weighted = any(each.ways != each.permutations for each in found.combinations)
+        rows = [
+            (
+                " ".join(map(str, each.faces)),
+                words.count(each.permutations),
+                words.count(each.ways) if weighted else "",
+                words.percent(Fraction(each.ways, found.rolls), 4),
+            )
+            for each in found.combinations
+        ]
+        blocks.append(Heading(f"{len(rows):,} combinations"))
+        blocks.append(Grid(("Faces", "Permutations", "Ways", "Chance"), rows))
+    blocks += claim_blocks(found.claims)
+    about = f"{words.dice(found._game.dice)}, {words.count(found.rolls)} equally likely rolls"
+    return Document(f"{found.game}: exact results", f"{about}; game {found.game_hash}", blocks)
+
+
+def _totals(found: ExactFindings, full: bool) -> Iterator[Block]:
+    totals = found.totals
+    if not totals:
+        return
+    yield Heading("Totals")
+    step = 1 if full else -(-len(totals) // _TOTALS_LISTED)
+    runs = [totals[start : start + step] for start in range(0, len(totals), step)]
+    ways = [sum(total.ways for total in run) for run in runs]
+    rows = [
+        (
+            str(run[0].total) if len(run) == 1 else f"{run[0].total} to {run[-1].total}",
+            words.count(count),
+            words.percent(Fraction(count, found.rolls), 3),
+        )
+        for run, count in zip(runs, ways, strict=True)
+    ]
+    yield Bars(Grid(("Total", "Ways", "Chance"), rows, ()), [n / found.rolls for n in ways])
+    if step > 1:
+        yield Paragraph("--all shows each total.", "note")
+
+
+def _chances(label: str, bet: ExactBet, pushes: bool) -> Iterator[tuple[str, ...]]:
+    wins = [prize for prize in bet.prizes if prize.result == "win"]
+    yield (
+        label,
+        words.odds(wins[0].pays) if len(wins) == 1 else "",
+        words.count(bet.ways),
+        words.percent(bet.p_win),
+        words.percent(bet.p_push) if pushes and bet.p_push else "",
+        words.percent(bet.p_lose),
+        words.odds(bet.break_even),
+        words.number(bet.even_money, 4),
+    )
+    losses = [prize for prize in bet.prizes if prize.result == "lose"]
+    for prize in reversed(wins) if len(wins) > 1 else ():
+        ways, chance = words.count(prize.ways), words.percent(prize.probability)
+        yield "", words.odds(prize.pays), ways, chance, "", "", words.odds(prize.break_even), ""
+    for prize in losses if any(loss.net != -1 for loss in losses) else ():
+        ways, chance = words.count(prize.ways), words.percent(prize.probability)
+        yield "", f"lose {-prize.net}", ways, "", "", chance, "", ""
+
+
+def _bets(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
+    groups = words.grouped(bets, likeness, full)
+    shown = [(words.group_label(group[0].name, len(group)), group[0]) for group in groups]
+    pushes = any(bet.p_push for bet in bets)
+    yield Heading("Chances, per decision")
+    rows = [row for label, bet in shown for row in _chances(label, bet, pushes)]
+    yield Grid(("Bet", "Pays", "Ways", "Win", "Push", "Lose", "Break-even", "Even $"), rows)
+    note = '"Even $" is the even-money expectation, P(win) - P(lose). It is not the edge.'
+    yield Paragraph(note, "note")
+    if len(rows) > len(shown):
+        yield Paragraph("A tier's break-even pay makes up an equal share of the loss.", "note")
+    if len(groups) < len(bets):
+        yield Paragraph(words.GROUP_NOTE, "note")
+
+    yield Heading("House edge, per unit staked")
+    lasting = any(bet.rounds_per_decision != 1 for bet in bets)
+    yield Grid(
+        ("Bet", "Edge", "Exactly", "A round", "An hour", "Rounds", "Return", "SD"),
+        [
+            (
+                label,
+                words.percent(bet.edge),
+                words.fraction(bet.edge),
+                words.percent(bet.edge_per_round) if lasting else "",
+                words.number(bet.edge_per_hour),
+                words.number(bet.rounds_per_decision) if lasting else "",
+                words.percent(bet.return_to_player),
+                words.number(bet.sd, 3),
+            )
+            for label, bet in shown
+        ],
+    )
+    if any(bet.edge_per_hour for bet in bets):
+        yield Paragraph('"An hour" is the number of stakes lost in an hour of play.', "note")
+
+
+def _layout(layout: Layout) -> Iterator[Block]:
+    yield Heading("Layout, for one round")
+    stakes = ", ".join(f"{name} {show_amount(stake)}" for name, stake in layout.stakes.items())
+    yield Paragraph(f"Bets: {stakes}.")
+    exactly = f" ({words.fraction(layout.mean)})" if words.fraction(layout.mean) else ""
+    yield Paragraph(
+        f"Mean net {words.number(layout.mean, 4)}{exactly}, SD {words.number(layout.sd, 4)}, "
+        f"edge {words.percent(layout.edge)} of the money staked."
+    )
+    rows = [
+        (words.number(each.net), words.count(each.ways), words.percent(each.probability, 3))
+        for each in layout.distribution
+    ]
+    lengths = [float(each.probability) for each in layout.distribution]
+    yield Bars(Grid(("Net", "Ways", "Chance"), rows, ()), lengths)
+
+
+def claim_blocks(claims: Sequence[ClaimCheck]) -> Iterator[Block]:
+    if claims:
+        yield Heading("Claims")
+        wrong = [claim for claim in claims if not claim.holds]
+        text = f"{len(claims) - len(wrong)} of {words.plural(len(claims), 'claim')} in the file"
+        yield Paragraph(f"{text} agreed with the exact value.", "bad" if wrong else "plain")
+        yield from (Paragraph(f"- {claim}") for claim in wrong)
+
+
+def payload(found: ExactFindings) -> Record:
+    return {
+        **header("exact", found),
+        "verdict": "pass" if found.passed else "fail",
+        **record(found, without=("go_first", "warnings")),
+        **(gofirst.payload(found.go_first) if found.go_first else {}),
+    }
+
+
+def tables(found: ExactFindings) -> dict[str, list[Any]]:
+    return {
+        "layout": list(found.layout.distribution) if found.layout else [],
+        "bets": [record(bet, without=("prizes",)) for bet in found.bets],
+        "prizes": [{"bet": bet.name, **record(p)} for bet in found.bets for p in bet.prizes],
+        **(gofirst.tables(found.go_first) if found.go_first else {}),
+        "totals": list(found.totals),
+        "combinations": list(found.combinations),
+        "claims": list(found.claims),
+    }

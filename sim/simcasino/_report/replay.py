@@ -1,0 +1,105 @@
+"""The report of `replay`: a ledger that a dealer could check."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from simcasino._model.money import show_amount
+from simcasino._report import words
+from simcasino._report.data import Record, as_numbers, header, record
+from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.study import terms_text
+from simcasino._results.replay import Entry, LedgerRound, ReplayFindings
+
+_PHRASES = {
+    "bet": "bet {stake} on {bet}",
+    "raise": "raise {bet} to {stake}",
+    "lower": "lower {bet} to {stake}",
+    "down": "take down {stake} from {bet}",
+    "refused": "refused: {stake} on {bet}",
+    "cut": "cut: {stake} asked for on {bet}",
+    "win": "{bet} {stake} wins {amount}",
+    "lose": "{bet} {stake} loses {amount}",
+    "push": "{bet} {stake} is returned",
+    "move": "{name} {stake} moves to {state}",
+    "rebuy": "re-buy for {stake}",
+}
+_ENDINGS = {
+    "rolls": "The rolls ran out",
+    "limit": "The session reached its limit",
+    "goal": "The win goal was reached",
+    "stop_loss": "The stop-loss was reached",
+    "ruin": "The player was ruined",
+}
+
+
+def _phrase(entry: Entry) -> str:
+    text = _PHRASES[entry.action].format(
+        name=entry.bet,
+        bet=f"{entry.bet} ({entry.state})" if entry.state else entry.bet,
+        state=entry.state or "its start",
+        stake=show_amount(entry.stake),
+        amount=show_amount(abs(entry.amount)),
+    )
+    fee = abs(entry.amount) - entry.stake if entry.action in ("bet", "down") else Fraction(0)
+    return f"{text} and {show_amount(fee)} commission" if fee else text
+
+
+def _rows(each: LedgerRound) -> Iterator[tuple[str, ...]]:
+    roll = f"roll {'-'.join(map(str, each.roll))}"
+    numbers = [face for face in each.roll if isinstance(face, int)]
+    roll += f" = {sum(numbers)}" if len(numbers) == len(each.roll) > 1 else ""
+    roll += f" with {each.table}" if each.table else ""
+    lines = [*map(_phrase, each.before), roll, *(f"  {_phrase(entry)}" for entry in each.after)]
+    for i, line in enumerate(lines):
+        amounts = (each.rack, each.standing, each.bankroll)
+        ends = [show_amount(amount) if i == len(lines) - 1 else "" for amount in amounts]
+        yield ("" if i else words.count(each.round), line, *ends)
+
+
+def document(found: ReplayFindings, full: bool) -> Document:
+    rows = [row for each in found.ledger for row in _rows(each)]
+    rows += [("end", _phrase(entry), "", "", "") for entry in found.closing]
+    blocks: list[Block] = [Grid(("Round", "", "Rack", "On table", "Bankroll"), rows, (1,))]
+    unused = f", with {words.plural(found.unused_rolls, 'roll')} unused" * bool(found.unused_rolls)
+    standing = f", of which {show_amount(found.standing)} still stands" * bool(found.standing)
+    blocks += [
+        Heading("Result"),
+        Paragraph(f"{_ENDINGS[found.ending]} after {words.plural(found.rounds, 'round')}{unused}."),
+        Paragraph(f"Final bankroll {show_amount(found.bankroll)}{standing}."),
+        Paragraph(
+            f"Net {show_amount(found.net)}, drop {show_amount(found.drop)}, handle "
+            f"{show_amount(found.handle)}. Bets refused: {found.refused:,}; cut: {found.cut:,}."
+        ),
+    ]
+    return Document(f"{found.game}: replay", f"{found.strategy}. {terms_text(found.terms)}", blocks)
+
+
+def _entries(entries: tuple[Entry, ...]) -> list[Record]:
+    return [as_numbers(record(entry)) for entry in entries]
+
+
+def payload(found: ReplayFindings) -> Record:
+    return {
+        **header("replay", found),
+        **as_numbers(record(found)),
+        "terms": as_numbers(record(found.terms)),
+        "closing": _entries(found.closing),
+        "ledger": [
+            as_numbers(record(each))
+            | {"before": _entries(each.before), "after": _entries(each.after)}
+            for each in found.ledger
+        ],
+    }
+
+
+def tables(found: ReplayFindings) -> dict[str, list[Any]]:
+    entries = [(each.round, each.before + each.after) for each in found.ledger]
+    return {
+        "ledger": [as_numbers(record(each, without=("before", "after"))) for each in found.ledger],
+        "entries": [
+            {"round": number, **entry}
+            for number, group in (*entries, (found.rounds, found.closing))
+            for entry in _entries(group)
+        ],
+    }

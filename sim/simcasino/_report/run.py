@@ -1,0 +1,125 @@
+"""The report of `run`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from simcasino._report import gofirst, study, words
+from simcasino._report.data import Record, header, record, verdict_keys
+from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.exact import claim_blocks, likeness
+from simcasino._results.run import RunBet, RunFindings
+from simcasino._stats.intervals import Estimate
+
+
+def _row(label: str, value: Estimate, group: Sequence[Estimate]) -> tuple[str, ...]:
+    simulated, interval, exact = words.estimate_cells(value, share=True)
+    inside = sum(bool(each.covers) for each in group)
+    held = f"{inside} of {len(group)}" if len(group) > 1 else "yes" if inside else "no"
+    return label, exact, simulated or "none", interval, held
+
+
+def _misses(values: Sequence[Estimate]) -> Paragraph:
+    inside = sum(bool(value.covers) for value in values)
+    return Paragraph(
+        f"{inside:,} of {words.plural(len(values), 'interval')} held the exact value. About 1 in "
+        "20 misses by chance; the verdict allows for that.",
+        "note",
+    )
+
+
+def _bets(bets: Sequence[RunBet], full: bool) -> Iterator[Block]:
+    groups = words.grouped(bets, lambda bet: likeness(bet._exact), full)
+    yield Heading("House edge, per decision")
+    rows = [
+        _row(words.group_label(group[0].name, len(group)), group[0].edge, [b.edge for b in group])
+        for group in groups
+    ]
+    yield Grid(("Bet", "Exact", "Simulated", "95% interval", "Inside"), rows)
+    if len(groups) < len(bets):
+        yield Paragraph(words.GROUP_NOTE, "note")
+    yield _misses([bet.edge for bet in bets])
+
+
+def _orders(found: RunFindings, full: bool) -> Iterator[Block]:
+    yield Heading("Turn orders")
+    apart = full or len(found.orders) <= gofirst.LISTED
+    groups = words.grouped(found.orders, lambda each: each.order[0], apart)
+    rows = [
+        _row(
+            words.group_label(gofirst.order_text(group[0].order), len(group)),
+            group[0].share,
+            [each.share for each in group],
+        )
+        for group in groups
+    ]
+    if found.ties and (found.ties.exact or found.ties.estimate):
+        rows.append(_row("a tie", found.ties, [found.ties]))
+    yield Grid(("First player first", "Exact", "Simulated", "95% interval", "Inside"), rows)
+    if not apart:
+        text = f'"+{len(groups[0]) - 1}" stands for the other orders with that die first.'
+        yield Paragraph(f"{text} --all shows each.", "note")
+    yield _misses([each.share for each in found.orders])
+
+
+def _resolution(found: RunFindings) -> Iterator[Block]:
+    judged = sorted((bet.resolution, i) for i, bet in enumerate(found.bets) if bet.resolution)
+    if judged:
+        ends = [
+            f"{words.rough_percent(error)} on {found.bets[i].name}"
+            for error, i in dict.fromkeys((judged[0], judged[-1]))
+        ]
+        yield Paragraph(
+            f"Resolution: 9 times in 10 this run would find an edge that was off by {ends[0]}"
+            + (f" (the finest), or by {ends[1]} (the coarsest)." if len(ends) > 1 else ".")
+        )
+    if blind := sum(bet.resolution is None for bet in found.bets):
+        yield Paragraph(f"{words.plural(blind, 'bet')} had too few decisions to be judged.")
+    if found.go_first:
+        errors = [each.resolution for each in found.orders]
+        worst = 1.0 if None in errors else max(error or 0 for error in errors)
+        yield Paragraph(
+            f"Resolution: 9 times in 10 this run would find an order whose chance was off by "
+            f"{words.rough_percent(worst)}. Simulation cannot prove fairness: a set can be unfair "
+            f"by as little as one roll in {words.count(found.go_first.rolls)}."
+        )
+        yield Paragraph(
+            f"Only the exact count settles that. {gofirst.fairness_sentence(found.go_first)}"
+        )
+
+
+def document(found: RunFindings, full: bool) -> Document:
+    blocks = words.partial_notice(found.partial)
+    if found.actual:
+        blocks.append(Paragraph(f"Played with {found.actual}, and judged against {found.game}."))
+    blocks += _bets(found.bets, full) if found.bets else ()
+    blocks += _orders(found, full) if found.orders else ()
+    if found.study:
+        blocks.append(
+            Heading(f"Bankroll and hold, from {words.plural(found.study.sessions, 'session')}")
+        )
+        blocks += study.figures(found.study.strategies[0], brief=True)
+    blocks += claim_blocks(found.claims)
+    agreement = "The simulation agrees with the exact engine."
+    blocks += [Heading("Verdict"), *words.verdict_blocks(found.verdict, agreement)]
+    blocks += _resolution(found)
+    about = f"{words.dice(found._game.dice)}; {words.plural(found.rounds, 'round')}"
+    return Document(found.game, f"{about}; seed {found.seed}; game {found.game_hash}", blocks)
+
+
+def payload(found: RunFindings) -> Record:
+    return {
+        **header("run", found),
+        **record(found, without=("verdict", "go_first", "study")),
+        **verdict_keys(found.verdict),
+        "fairness": found.go_first.fairness if found.go_first else None,
+        "study": study.payload(found.study) if found.study else None,
+    }
+
+
+def tables(found: RunFindings) -> dict[str, list[Any]]:
+    return {
+        "bets": list(found.bets),
+        "orders": list(found.orders),
+        "claims": list(found.claims),
+        **(study.tables(found.study) if found.study else {}),
+    }

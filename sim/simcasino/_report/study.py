@@ -1,0 +1,214 @@
+"""The report of `study`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from simcasino._model.money import show_amount
+from simcasino._report import words
+from simcasino._report.data import Record, as_numbers, header, record, verdict_keys
+from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+from simcasino._results.study import (
+    BankrollNeeded,
+    Difference,
+    HoldBand,
+    SessionTerms,
+    StrategyFindings,
+    StudyFindings,
+)
+from simcasino._stats.intervals import Estimate
+
+_COLUMNS = ("Simulated", "95% interval", "Exact")
+_LISTS = ("percentiles", "timeline", "distribution")
+
+
+def terms_text(terms: SessionTerms) -> str:
+    parts = [f"Bankroll {show_amount(terms.bankroll)}"]
+    if terms.rounds:
+        parts.append(words.plural(terms.rounds, "round"))
+    elif terms.cap:
+        parts.append(f"no limit on rounds (cut short at {terms.cap:,})")
+    if terms.shooters:
+        parts.append(words.plural(terms.shooters, "shooter"))
+    if terms.win_goal:
+        parts.append(f"win goal {show_amount(terms.win_goal)}")
+    if terms.stop_loss:
+        parts.append(f"stop-loss {show_amount(terms.stop_loss)}")
+    if terms.rebuys:
+        parts.append(words.plural(terms.rebuys, "re-buy"))
+    return ", ".join(parts + ([] if terms.play_out else ["no play-out"])) + "."
+
+
+def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
+    """The player's side and the casino's, for one strategy."""
+    terms = found.terms
+    yield Paragraph(f"Bets: {', '.join(found.bets)}. {terms_text(terms)}")
+    if found.description:
+        yield Paragraph(found.description, "note")
+    spread = {each.percent: each.bankroll for each in found.percentiles}
+    rows: list[tuple[str, Estimate | None, bool]] = [
+        ("Ruin", found.ruin, True),
+        ("Goal reached", found.goal if terms.win_goal else None, True),
+        ("Stop-loss reached", found.stop_loss if terms.stop_loss else None, True),
+        ("Cut short", found.cut_short if found.cut_short.estimate else None, True),
+        ("Leaves ahead", found.ahead, True),
+        ("Net", None if brief else found.net, False),
+        ("Final bankroll, mean", found.final_bankroll, False),
+        *((f"  {percent}th percentile", spread[percent], False) for percent in (5, 50, 95)),
+        ("Worst drawdown, mean", None if brief else found.drawdown, False),
+        ("Rounds at the table", found.rounds, False),
+        ("Hours at the table", found.hours, False),
+        ("Bets refused", found.refused if found.refused.estimate else None, False),
+        ("Bets cut", found.cut if found.cut.estimate else None, False),
+        ("Casino's drop", found.drop, False),
+        ("  handle", found.handle, False),
+        ("  win", found.win, False),
+        ("  theoretical win", found.theoretical_win, False),
+        ("  hold (win / drop)", found.hold, True),
+    ]
+    cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows if value]
+    yield Grid(("Per session", *_COLUMNS), cells)
+    if found.inexact:
+        yield Paragraph(f"No exact values: {found.inexact}.", "note")
+    if found.cut_short.estimate:
+        cut = f"{words.percent(found.cut_short.estimate)} of sessions were still going"
+        yield Paragraph(f"{cut} after {terms.cap:,} rounds, and were cut short.", "bad")
+    if found.hold_band:
+        yield Paragraph(_band_text(found.hold_band))
+    if found.needed:
+        yield Paragraph(_needed_text(found.needed))
+
+
+def _band_text(band: HoldBand) -> str:
+    dice = f"{band.seats} players share each roll" if band.seats > 1 else "no players share dice"
+    return (
+        f"Over {words.plural(band.sessions, 'session')}, where {dice}, the hold falls between "
+        f"{words.percent(band.low)} and {words.percent(band.high)} 19 times in 20 (from the "
+        f"{'exact' if band.exact else 'simulated'} distribution)."
+    )
+
+
+def _needed_text(needed: BankrollNeeded) -> str:
+    risk = f"a risk of ruin of at most {needed.risk * 100:g}%"
+    if needed.bankroll is None:
+        return f"No bankroll up to {words.number(needed.searched_to)} gives {risk}."
+    bounds = f"{words.number(needed.low)} to {words.number(needed.high) or 'more'}"
+    how = "from exact chances" if needed.exact else f"95% interval {bounds}"
+    return f"For {risk}, bring {words.number(needed.bankroll)} ({how})."
+
+
+def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
+    """About twelve bins of a round width, with the far tails gathered at the ends."""
+    low, high = (found.percentiles[i].bankroll.estimate or 0.0 for i in (0, -1))
+    values = [each for each in found.distribution if each.sessions or (each.exact or 0) > 1e-6]
+    bins: dict[str, list[Any]] = {}
+    rough = max(high - low, 1e-9) / 14
+    power = 10 ** math.floor(math.log10(rough))
+    width = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= rough)
+    first, last = math.floor(low / width), math.floor(high / width)
+    places = max(0, -math.floor(math.log10(width))) if high > low else 2
+    for each in found.distribution if len(values) > 14 else values:
+        cell = math.floor(each.bankroll / width + 1e-9)
+        start, end = (words.number(min(n, last + 1) * width, places) for n in (cell, cell + 1))
+        if len(values) <= 14:
+            label = words.number(each.bankroll)
+        elif cell < first:
+            label = f"under {words.number(first * width, places)}"
+        else:
+            label = f"{start} or more" if cell > last else f"{start} to <{end}"
+        bins.setdefault(label, []).append(each)
+    shares = [sum(each.sessions for each in group) / sessions for group in bins.values()]
+    exact = [sum(each.exact or 0 for each in group) for group in bins.values()]
+    rows = [
+        (label, words.percent(share), "" if found.inexact else words.percent(chance))
+        for label, share, chance in zip(bins, shares, exact, strict=True)
+    ]
+    yield Bars(Grid(("Final bankroll", "Simulated", "Exact"), rows, ()), shares)
+
+
+def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
+    step = 1 if full else -(-len(found.timeline) // 5)
+    yield Grid(
+        ("Round", "Not ruined", "95% interval", "Bankroll: 5%", "25%", "50%", "75%", "95%"),
+        [
+            (
+                words.count(moment.round),
+                *words.estimate_cells(moment.survival, share=True, least=1, most=1)[:2],
+                *(
+                    words.number(band.estimate, 0 if found.terms.bankroll >= 100 else 2)
+                    for band in (moment.p5, moment.p25, moment.p50, moment.p75, moment.p95)
+                ),
+            )
+            for moment in found.timeline[::-step][::-1]
+        ],
+        (),
+    )
+    if full:
+        yield Grid(
+            ("Percentile", "Final bankroll", "Worst drawdown", "Rounds"),
+            [
+                (
+                    str(each.percent),
+                    words.number(each.bankroll.estimate),
+                    words.number(each.drawdown.estimate),
+                    words.number(each.rounds.estimate, 0),
+                )
+                for each in found.percentiles
+            ],
+            (),
+        )
+
+
+def _differences(differences: Sequence[Difference], goals: bool) -> Iterator[Block]:
+    for each in differences:
+        yield Heading(f"{each.strategy} less {each.baseline}, on the same dice")
+        rows = [("Net", each.net, False), ("Ruin", each.ruin, True)]
+        rows += [("Goal reached", each.goal, True)] if goals else []
+        rows += [("Leaves ahead", each.ahead, True), ("Rounds at the table", each.rounds, False)]
+        cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows]
+        yield Grid(("Difference", *_COLUMNS), cells)
+
+
+def document(found: StudyFindings, full: bool) -> Document:
+    blocks = words.partial_notice(found.partial)
+    for each in found.strategies:
+        blocks += [Heading(each.name), *figures(each)]
+        blocks += [*_distribution(each, found.sessions), *_over_time(each, full)]
+    blocks += _differences(found.differences, any(s.terms.win_goal for s in found.strategies))
+    exact = any(not each.inexact for each in found.strategies)
+    agreement = f"The sessions agree with {'the exact values and ' * exact}handle times edge."
+    blocks += [Heading("Verdict"), *words.verdict_blocks(found.verdict, agreement)]
+    if resolution := max((each.resolution or 0 for each in found.strategies), default=0):
+        error = words.number(resolution, max(2, 1 - math.floor(math.log10(resolution))))
+        text = f"Resolution: an error of {error} in the mean net would be found 9 times in 10."
+        blocks.append(Paragraph(text))
+    about = f"{words.plural(found.sessions, 'session')}; seed {found.seed}; game {found.game_hash}"
+    return Document(f"{found.game}: bankroll study", about, blocks)
+
+
+def _strategy(found: StrategyFindings, lists: bool) -> Record:
+    fields = record(found, without=() if lists else _LISTS)
+    return fields | {"terms": as_numbers(record(found.terms))}
+
+
+def payload(found: StudyFindings) -> Record:
+    alone = _strategy(found.strategies[0], lists=False) if len(found.strategies) == 1 else {}
+    return {
+        **header("study", found),
+        **record(found, without=("verdict", "strategies", "differences")),
+        **verdict_keys(found.verdict),
+        **alone,
+        "differences": found.differences,
+        "strategies": [_strategy(each, lists=True) for each in found.strategies],
+    }
+
+
+def tables(found: StudyFindings) -> dict[str, list[Any]]:
+    lists = {
+        key: [
+            {"strategy": s.name, **record(row)} for s in found.strategies for row in getattr(s, key)
+        ]
+        for key in _LISTS
+    }
+    summary = [_strategy(each, lists=False) for each in found.strategies]
+    return {"strategies": summary, **lists, "differences": list(found.differences)}

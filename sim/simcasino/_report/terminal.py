@@ -1,0 +1,101 @@
+"""A document in the terminal. All text goes through rich's Text, so none is read as markup."""
+
+import re
+
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+
+_STYLES = {"plain": "", "note": "dim", "good": "bold green", "bad": "bold red"}
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_PROSE_WIDTH = 100
+_CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text), style)
+
+
+def show(document: Document, console: Console) -> None:
+    _print(console, plain(document.title, "bold"))
+    _print(console, plain(document.subtitle, "dim"))
+    before: Block | None = None
+    for block in document.blocks:
+        follows = isinstance(before, Paragraph) and isinstance(block, Paragraph)
+        if not follows and not isinstance(before, Heading):
+            console.line()
+        if isinstance(block, Heading):
+            _print(console, plain(block.text, "bold cyan"))
+        elif isinstance(block, Paragraph):
+            _print(console, plain(block.text, _STYLES[block.tone]))
+        else:
+            _print_grid(console, _with_bars(block, console) if isinstance(block, Bars) else block)
+        before = block
+
+
+def _print(console: Console, content: RenderableType, width: int = _PROSE_WIDTH) -> None:
+    """Without the spaces that rich pads lines with."""
+    options = console.options.update_width(min(width, console.width))
+    for segments in console.render_lines(content, options, pad=False):
+        line = Text.assemble(*((part.text, part.style or "") for part in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+
+
+def _widths(grid: Grid) -> list[int]:
+    return [
+        max(cell_len(line) for row in (grid.titles, *grid.rows) for line in row[i].split("\n"))
+        for i in grid.columns()
+    ]
+
+
+def _with_bars(bars: Bars, console: Console) -> Grid:
+    grid = bars.grid
+    room = max(8, min(console.width, 80) - sum(width + 2 for width in _widths(grid)))
+    longest = max(bars.lengths, default=0) or 1
+    rows = []
+    for row, length in zip(grid.rows, bars.lengths, strict=True):
+        whole, part = divmod(round(length / longest * room * 8), 8)
+        fine = "█" * whole + _EIGHTHS[part].strip()
+        rows.append((*row, "#" * whole if console.options.ascii_only else fine))
+    return Grid((*grid.titles, ""), rows, (*grid.left, len(grid.titles)))
+
+
+def _print_grid(console: Console, grid: Grid) -> None:
+    columns, widths = grid.columns(), _widths(grid)
+    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= console.width else 1
+    if sum(widths) + gap * (len(widths) - 1) > console.width:
+        _print(console, _folded(grid), console.width)
+        return
+    # A table that fits is laid out here, since rich takes a millisecond a row.
+    lines = Text()
+    for number, row in enumerate((grid.titles, *grid.rows)):
+        parts = [plain(row[i]).plain.split("\n") for i in columns]
+        for depth in range(max(map(len, parts), default=0)):
+            cells = []
+            for i, width, part in zip(columns, widths, parts, strict=True):
+                cell = part[depth] if depth < len(part) else ""
+                space = " " * (width - cell_len(cell))
+                cells.append(cell + space if i in grid.left else space + cell)
+            if line := (" " * gap).join(cells).rstrip():
+                lines.append(f"{line}\n", "" if number else "bold")
+    console.print(lines, soft_wrap=True, end="")
+
+
+def _folded(grid: Grid) -> Table:
+    """Text columns fold before numbers do, and nothing is cut off."""
+    table = Table(box=None, padding=(0, 1, 0, 0), pad_edge=False, show_header=any(grid.titles))
+    for i in grid.columns():
+        longest = max(cell_len(row[i]) for row in grid.rows)
+        table.add_column(
+            plain(grid.titles[i]),
+            justify="left" if i in grid.left else "right",
+            overflow="fold",
+            min_width=min(longest, 8),
+        )
+    for row in grid.rows:
+        table.add_row(*(plain(row[i]) for i in grid.columns()))
+    return table

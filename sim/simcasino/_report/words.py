@@ -1,0 +1,121 @@
+"""Numbers and recurring phrases, as reports write them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from simcasino._model.dice import Die
+from simcasino._model.money import show_odds
+from simcasino._report.document import Block, Paragraph
+from simcasino._stats.intervals import Estimate
+from simcasino._stats.verdict import Verdict
+
+T = TypeVar("T")
+Number = float | Fraction | None
+
+
+def number(value: Number, places: int = 2) -> str:
+    return "" if value is None else f"{float(value):z,.{places}f}"
+
+
+def percent(value: Number, places: int = 2) -> str:
+    """Gains digits sooner than show a small share as 0."""
+    if value is None:
+        return ""
+    shown = float(value) * 100
+    return f"{shown:.2g}%" if 1e-10 < abs(shown) < 10**-places else f"{shown:z,.{places}f}%"
+
+
+def rough_percent(value: float) -> str:
+    return f"{Decimal(f'{value * 100:.2g}'):,f}%"
+
+
+def count(value: int | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,}" if value < 10**18 else f"{Decimal(value):.6e}"
+
+
+def plural(value: int, noun: str) -> str:
+    return f"{count(value)} {noun}{'' if value == 1 else 's'}"
+
+
+def fraction(value: Fraction) -> str:
+    """Empty if it is too long to read."""
+    return str(value) if max(abs(value.numerator), value.denominator) < 10**5 else ""
+
+
+def odds(pays: Fraction | None) -> str:
+    if pays is None:
+        return ""
+    short = max(pays.numerator, pays.denominator) < 1000 or (pays.denominator == 1 and pays < 1e9)
+    return show_odds(pays) if short else f"{float(pays):.4g} to 1"
+
+
+def places_for(value: Estimate, scale: float = 1, least: int = 2) -> int:
+    """Enough decimal places to show the width of the interval."""
+    width = ((value.high or 0) - (value.low or 0)) * scale
+    return least if width < 1e-9 else max(least, math.ceil(-math.log10(width)) + 1)
+
+
+def estimate_cells(
+    value: Estimate, share: bool = False, least: int = 2, most: int = 12
+) -> tuple[str, str, str]:
+    """The simulated value, its interval and the exact value."""
+    show, places = percent if share else number, places_for(value, 100 if share else 1, least)
+    places = min(places, most)
+    low, high = show(value.low, places), show(value.high, places)
+    interval = f"{low or '?'} to {high or '?'}" if low or high else ""
+    return show(value.estimate, places), interval, show(value.exact, places)
+
+
+def dice(set_of: Sequence[Die]) -> str:
+    def kind(die: Die) -> str:
+        plain = die.faces == tuple(range(1, len(die.faces) + 1))
+        weighted = len(set(die.weights)) > 1
+        return f"d{len(die.faces)}" + (" (weighted)" if weighted else "" if plain else " (custom)")
+
+    return " + ".join(f"{n}{name}" for name, n in Counter(map(kind, set_of)).items())
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable], full: bool) -> list[list[T]]:
+    """Like items together, or with `full` each alone."""
+    groups: dict[Hashable, list[T]] = {}
+    for i, item in enumerate(items):
+        groups.setdefault(i if full else key(item), []).append(item)
+    return list(groups.values())
+
+
+def group_label(first: str, size: int) -> str:
+    return first if size == 1 else f"{first} +{size - 1}"
+
+
+GROUP_NOTE = '"+5" stands for five more bets with the same odds. --all shows each.'
+
+
+def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[Block]:
+    """`agreement` is the sentence for a pass."""
+    if not verdict.checks and verdict.passed:
+        yield Paragraph("PASS, but too little was played for any check to be made.")
+        return
+    if verdict.passed:
+        yield Paragraph(f"PASS. {agreement}", "good")
+    else:
+        yield Paragraph(f"FAIL. {plural(len(verdict.failures), 'check')} failed:", "bad")
+        for check in verdict.failures[:most]:
+            chance = f" (p = {check.p_value:.1g})" if check.p_value else ""
+            yield Paragraph(f"- {check.finding}{chance}")
+        if len(verdict.failures) > most:
+            yield Paragraph(f"- and {len(verdict.failures) - most} more, which --json lists")
+    yield Paragraph(
+        f"Over all {plural(verdict.checks, 'check')}, the false-alarm rate is at most "
+        f"{rough_percent(verdict.false_alarm)}."
+    )
+
+
+def partial_notice(partial: bool) -> list[Block]:
+    text = "PARTIAL: interrupted. These figures cover only what had been played."
+    return [Paragraph(text, "bad")] if partial else []

@@ -1,0 +1,26 @@
+"""What every result has."""
+
+from dataclasses import dataclass, field
+
+from simcasino._model.game import Game
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Findings:
+    """`warnings` are about the input, and do not change the verdict."""
+
+    _game: Game = field(compare=False)
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def game(self) -> str:
+        return self._game.name
+
+    @property
+    def game_hash(self) -> str:
+        return self._game.hash
+
+    @property
+    def passed(self) -> bool:
+        """False if a check failed."""
+        return True

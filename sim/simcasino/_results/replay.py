@@ -1,0 +1,53 @@
+"""The findings of `replay`. Money is in the game's units."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from simcasino._model.dice import Face
+from simcasino._results.common import Findings
+from simcasino._results.study import SessionTerms
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`amount` is what went into the rack or out of it; for a decision, the net result."""
+
+    action: str
+    bet: str
+    state: str
+    stake: Fraction
+    amount: Fraction
+
+
+@dataclass(frozen=True)
+class LedgerRound:
+    """`table` is the shared state before the roll. The amounts are those after it."""
+
+    round: int
+    table: str
+    before: tuple[Entry, ...]
+    roll: tuple[Face, ...]
+    after: tuple[Entry, ...]
+    rack: Fraction
+    standing: Fraction
+    bankroll: Fraction
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ReplayFindings(Findings):
+    """`closing` has the bets taken down at the end. `standing` is counted at face value."""
+
+    strategy: str
+    terms: SessionTerms
+    rounds: int
+    unused_rolls: int
+    ending: str
+    bankroll: Fraction
+    standing: Fraction
+    net: Fraction
+    drop: Fraction
+    handle: Fraction
+    refused: int
+    cut: int
+    ledger: tuple[LedgerRound, ...]
+    closing: tuple[Entry, ...]

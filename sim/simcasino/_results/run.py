@@ -1,0 +1,60 @@
+"""The findings of `run`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from simcasino._exact.orders import OrderAnalysis
+from simcasino._results.common import Findings
+from simcasino._results.exact import ClaimCheck, ExactBet
+from simcasino._results.study import StudyFindings
+from simcasino._stats.intervals import Estimate
+from simcasino._stats.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class RunBet:
+    """`resolution` is the least error in the edge that this run would very likely have found."""
+
+    name: str
+    decisions: int
+    edge: Estimate
+    resolution: float | None
+    _exact: ExactBet = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class RunOrder:
+    order: tuple[str, ...]
+    count: int
+    share: Estimate
+    resolution: float | None
+
+
+@dataclass(frozen=True)
+class Trace:
+    """How one figure settled as the rounds went by."""
+
+    label: str
+    points: tuple[tuple[int, Estimate], ...]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RunFindings(Findings):
+    """`actual` names the game that was played, if it was not the one that it is judged against."""
+
+    seed: int
+    rounds: int
+    partial: bool
+    verdict: Verdict
+    actual: str | None
+    bets: tuple[RunBet, ...]
+    claims: tuple[ClaimCheck, ...]
+    orders: tuple[RunOrder, ...]
+    ties: Estimate | None
+    go_first: OrderAnalysis | None
+    study: StudyFindings | None
+    _trace: Callable[[], Trace] = field(compare=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.passed

@@ -1,0 +1,149 @@
+"""The findings of `study`. Money is in the game's units, and figures are per session."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from simcasino._model.arrays import Array
+from simcasino._results.common import Findings
+from simcasino._stats.intervals import Estimate
+from simcasino._stats.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class SessionTerms:
+    """`rounds` is None for an unlimited session, which is cut short after `cap` rounds."""
+
+    bankroll: Fraction
+    rounds: int | None
+    cap: int | None
+    win_goal: Fraction | None
+    stop_loss: Fraction | None
+    shooters: int | None
+    rebuys: int
+    play_out: bool
+
+
+@dataclass(frozen=True)
+class Percentile:
+    percent: int
+    bankroll: Estimate
+    drawdown: Estimate
+    rounds: Estimate
+
+
+@dataclass(frozen=True)
+class Moment:
+    """After `round` rounds. `survival` is the share not ruined, and `seated` still playing."""
+
+    round: int
+    survival: Estimate
+    seated: Estimate
+    p5: Estimate
+    p25: Estimate
+    p50: Estimate
+    p75: Estimate
+    p95: Estimate
+
+
+@dataclass(frozen=True)
+class FinalBankroll:
+    bankroll: float
+    sessions: int
+    exact: float | None
+
+
+@dataclass(frozen=True)
+class HoldBand:
+    """Where the hold of `sessions` sessions falls 95% of the time, `seats` sharing each roll."""
+
+    sessions: int
+    seats: int
+    low: float
+    high: float
+    exact: bool
+
+
+@dataclass(frozen=True)
+class BankrollNeeded:
+    """The least bankroll with a chance of ruin of at most `risk`; None if none was found.
+
+    From simulation, `low` and `high` are the bankrolls at which the ends of the interval meet it.
+    """
+
+    risk: float
+    bankroll: float | None
+    low: float | None
+    high: float | None
+    exact: bool
+    searched_to: float
+
+
+@dataclass(frozen=True)
+class StrategyFindings:
+    """`inexact` says why there are no exact values, if there are none.
+
+    `drawdown` is the worst fall from a peak. `refused` and `cut` count bets that were not made, or
+    were made smaller. `resolution` is the least error in the mean net that would likely be found.
+    """
+
+    name: str
+    description: str
+    bets: tuple[str, ...]
+    terms: SessionTerms
+    ruin: Estimate
+    goal: Estimate
+    stop_loss: Estimate
+    cut_short: Estimate
+    ahead: Estimate
+    net: Estimate
+    final_bankroll: Estimate
+    drawdown: Estimate
+    rounds: Estimate
+    hours: Estimate | None
+    drop: Estimate
+    handle: Estimate
+    win: Estimate
+    theoretical_win: Estimate
+    hold: Estimate
+    refused: Estimate
+    cut: Estimate
+    net_sd: float
+    rounds_played: int
+    resolution: float | None
+    inexact: str | None
+    hold_band: HoldBand | None
+    needed: BankrollNeeded | None
+    percentiles: tuple[Percentile, ...]
+    timeline: tuple[Moment, ...]
+    distribution: tuple[FinalBankroll, ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The figures of `strategy` less those of `baseline`, session by session on the same dice."""
+
+    strategy: str
+    baseline: str
+    net: Estimate
+    ruin: Estimate
+    goal: Estimate
+    ahead: Estimate
+    rounds: Estimate
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StudyFindings(Findings):
+    """`partial` marks a run that was interrupted. `_rows` plays the sessions again, as columns."""
+
+    seed: int
+    sessions: int
+    partial: bool
+    verdict: Verdict
+    strategies: tuple[StrategyFindings, ...]
+    differences: tuple[Difference, ...]
+    _rows: Callable[[], Iterator[dict[str, Array]]] = field(compare=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.passed

@@ -1,0 +1,81 @@
+"""Holding a simulated bet against the exact engine."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from simcasino._exact.bets import BetOdds
+from simcasino._model.game import Bet, Prize, Result
+from simcasino._play.rounds import BetCounts
+from simcasino._stats.intervals import Estimate, mean_of_prizes
+from simcasino._stats.verdict import Check, count_check, findable_shift
+
+_Kind = tuple[Result, Fraction]  # prizes are matched by what they pay, since games may differ
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One bet as it was `played`, beside the exact `odds` of the bet that it should be."""
+
+    odds: BetOdds
+    played: Bet
+    counts: BetCounts
+
+    @property
+    def decisions(self) -> int:
+        return sum(self.counts.prizes)
+
+    def _seen(self) -> Counter[_Kind]:
+        seen: Counter[_Kind] = Counter()
+        for prize, count in zip(self.played.prizes, self.counts.prizes, strict=True):
+            seen[_kind(self.played, prize)] += count
+        return +seen
+
+    def _expected(self) -> dict[_Kind, Fraction]:
+        """Each prize's chance, given the table states in which the bets were really made."""
+        odds = self.odds
+        starts = self.counts.starts if self.decisions else {-1: 1}
+        expected: dict[_Kind, Fraction] = defaultdict(Fraction)
+        for node, count in starts.items():
+            chances = odds.by_start.get(node, odds.chances)
+            for prize, chance in zip(odds.bet.prizes, chances, strict=True):
+                if chance:
+                    expected[_kind(odds.bet, prize)] += chance * count / sum(starts.values())
+        return expected
+
+    def edge(self) -> Estimate:
+        seen, expected, exact = self._seen(), self._expected(), self.odds.edge
+        kinds = sorted({*seen, *expected})
+        found = mean_of_prizes([-float(net) for _, net in kinds], [seen[k] for k in kinds], 0.0)
+        # Where the edge depends on the state that a bet is made in, lanes that all begin at a
+        # fresh table do not give the long-run mix of those states. Elsewhere this is 0.
+        shift = float(exact + sum(net * chance for (_, net), chance in expected.items()))
+        parts = (found.estimate, found.low, found.high)
+        moved = Estimate(*(None if part is None else part + shift for part in parts))
+        return replace(moved, exact=float(exact))
+
+    def checks(self) -> Iterator[Check]:
+        seen, expected = self._seen(), self._expected()
+        kinds = sorted({*seen, *expected}, key=lambda kind: -kind[1])
+        for kind in kinds[:1] if len(kinds) == len(expected) == 2 else kinds:
+            result, net = kind
+            words = {"win": f"won {net} a unit", "lose": f"lost {-net} a unit", "push": "pushed"}
+            what = f"{self.odds.bet.name} {words[result]}"
+            yield count_check(what, seen[kind], self.decisions, float(expected.get(kind, 0)))
+
+    def resolution(self, level: float) -> float | None:
+        """The least error in the edge sure to be findable, whichever prize's chance is wrong."""
+        expected = self._expected()
+        commonest = max(expected, key=expected.__getitem__)
+        errors = [0.0]
+        for kind in expected.keys() - {commonest}:
+            shift = findable_shift(self.decisions, float(expected[kind]), level)
+            if shift is None:
+                return None
+            errors.append(shift * float(abs(kind[1] - commonest[1])))
+        return max(errors)
+
+
+def _kind(bet: Bet, prize: Prize) -> _Kind:
+    return prize.result, bet.net(prize)

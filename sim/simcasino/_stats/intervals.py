@@ -1,0 +1,137 @@
+"""95% confidence intervals. docs/statistics.md says why each method was chosen."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from simcasino._model.arrays import Ints
+
+TAIL = 0.025
+Z = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A simulated value, its 95% interval, and the exact value where that is in reach.
+
+    A value or a bound is None where too little was played to give one.
+    """
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    exact: float | None = None
+
+    @property
+    def covers(self) -> bool | None:
+        """Whether the interval holds the exact value."""
+        if self.exact is None or self.low is None or self.high is None:
+            return None
+        slack = 1e-9 * max(1.0, abs(self.exact))
+        return self.low - slack <= self.exact <= self.high + slack
+
+
+def scaled(value: Estimate, factor: Fraction | float) -> Estimate:
+    """`factor` is positive."""
+    parts = (value.estimate, value.low, value.high, value.exact)
+    return Estimate(*(None if part is None else float(Fraction(part) * factor) for part in parts))
+
+
+def beta_quantile(a: float, b: float, share: float) -> float:
+    from scipy.special import betaincinv, ndtri
+
+    if min(a, b) < 1e6:
+        return float(betaincinv(a, b, share))
+    # This near to normal, one Cornish-Fisher term is exact to about 1e-6 SDs, and always quick.
+    n, z = a + b, float(ndtri(share))
+    skew = 2 * (b - a) * math.sqrt(n + 1) / ((n + 2) * math.sqrt(a * b))
+    return a / n + math.sqrt(a * b / (n + 1)) / n * (z + skew * (z * z - 1) / 6)
+
+
+def proportion(hits: int, trials: int, exact: float | None = None) -> Estimate:
+    """Clopper and Pearson's exact binomial interval."""
+    low = beta_quantile(hits, trials - hits + 1, TAIL) if hits else 0.0
+    high = beta_quantile(hits + 1, trials - hits, 1 - TAIL) if hits < trials else 1.0
+    return Estimate(hits / trials if trials else None, low, high, exact)
+
+
+def mean_of_prizes(values: Sequence[float], counts: Sequence[int], exact: float) -> Estimate:
+    """The mean of a variable that can take only `values`, seen `counts` times each.
+
+    Each bound adds one unseen result at the extreme on its side, weights the values by a
+    Dirichlet distribution, and matches a beta distribution to their mean. With two values this is
+    exactly Clopper and Pearson; with more, it allows for a prize that never came.
+    """
+
+    def bound(extreme: float, share: float) -> float:
+        seen = [(value, count) for value, count in zip(values, counts, strict=True) if count]
+        seen.append((extreme, 1))
+        low, high = min(value for value, _ in seen), max(value for value, _ in seen)
+        if low == high:
+            return low
+        total = sum(count for _, count in seen)
+        above = sum((value - low) * count for value, count in seen) / total / (high - low)
+        below = sum((high - value) * count for value, count in seen) / total / (high - low)
+        spread = sum(((v - low) / (high - low) - above) ** 2 * count for v, count in seen) / total
+        size = above * below / (spread / (total + 1)) - 1
+        return low + (high - low) * beta_quantile(above * size, below * size, share)
+
+    trials = sum(counts)
+    total = sum(value * count for value, count in zip(values, counts, strict=True))
+    low, high = bound(min(values), TAIL), bound(max(values), 1 - TAIL)
+    return Estimate(total / trials if trials else None, low, high, exact)
+
+
+def sample_sd(total: int | Fraction, squares: int | Fraction, trials: int) -> float:
+    return math.sqrt(Fraction(squares * trials - total**2, trials * max(trials - 1, 1)))
+
+
+def around(centre: float, sd: float, trials: int, exact: float | None = None) -> Estimate:
+    """Student's interval for a mean."""
+    from scipy.special import stdtrit
+
+    if trials < 2:
+        return Estimate(centre, None, None, exact)
+    half = float(stdtrit(trials - 1, 1 - TAIL)) * sd / math.sqrt(trials)
+    return Estimate(centre, centre - half, centre + half, exact)
+
+
+def paired_difference(gained: int, lost: int, trials: int) -> Estimate:
+    """The difference of two shares of the same trials, from those where they disagree (MOVER)."""
+    a, b = gained / trials, lost / trials
+    up, down = proportion(gained, trials), proportion(lost, trials)
+    opposed = math.sqrt(a * b / ((1 - a) * (1 - b))) if max(a, b) < 1 else 0.0
+
+    def reach(one: float, other: float) -> float:
+        return math.sqrt(one**2 + other**2 + 2 * opposed * one * other)
+
+    low = a - b - reach(a - (up.low or 0), (down.high or 0) - b)
+    return Estimate(a - b, low, a - b + reach((up.high or 0) - a, b - (down.low or 0)))
+
+
+def ranked(values: Ints, counts: Ints, rank: int) -> float:
+    """The `rank`th smallest sample of a histogram, from 1."""
+    return float(values[np.searchsorted(np.cumsum(counts), rank)])
+
+
+def percentile(values: Ints, counts: Ints, share: float, exact: float | None = None) -> Estimate:
+    """Bounded by the order statistics that hold it 95% of the time, whatever the distribution."""
+    from scipy.special import betainc
+
+    trials = int(counts.sum())
+    centre, reach = trials * share, Z * math.sqrt(trials * share * (1 - share))
+    low, high = math.floor(centre - reach) + 2, math.ceil(centre + reach) - 1
+    low, high = min(low, trials), max(high, 1)
+    while low >= 1 and 1 - betainc(low, trials - low + 1, share) > TAIL:
+        low -= 1
+    while high <= trials and betainc(high, trials - high + 1, share) > TAIL:
+        high += 1
+    return Estimate(
+        ranked(values, counts, max(1, math.ceil(centre - 1e-9))),
+        ranked(values, counts, low) if low >= 1 else None,
+        ranked(values, counts, high) if high <= trials else None,
+        exact,
+    )
