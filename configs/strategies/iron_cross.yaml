@@ -8,8 +8,7 @@ bets:
   place_{n}:
     for: {n: [5, 6, 8]}
     stake: {5: 20, 6: 24, 8: 24}
-    when: not come_out
-    take_down: point == n
+    take_down: come_out or point == n
   field:
     stake: 10
     when: not come_out

@@ -55,8 +55,8 @@ def catalogue(kind: str) -> list[dict[str, str]]:
     listed = []
     for label, path in bundled(kind).items():
         values = read_tree(path, kind).values
-        about = {key: text(values[key]) for key in ("name", "game", "description") if key in values}
-        listed.append({"id": label, **about})
+        about: list[str] = [key for key in ("name", "game", "description") if key in values]
+        listed.append({"id": label} | {key: text(values[key]) for key in about})
     return listed
 
 

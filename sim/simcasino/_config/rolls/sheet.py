@@ -22,6 +22,7 @@ _COMMENT = r'^\s*"?#'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|[A-Z/0]+[!?])'
 _REMARK = r"\s+#(?:\s.*|[^,;\t\"]*)$"
 _QUOTED = r'"(?:[^"]|"")*"'
+_BRACKETED = r"\([^()]*\)|\[[^\[\]]*\]"
 _MISSPELT = re.compile(
     r"n/?a|nan|null|none|#\S+[!?a]|[?x*.-]+|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|[^a-z]*[0-9][^a-z]*[a-z]?[^a-z]*"
@@ -57,8 +58,8 @@ def split(texts: "pl.Series", separator: str) -> "pl.Series":
     """Each line as a list of cells, which keep their quotes and padding."""
     quotes = texts.str.contains('"', literal=True).any()
     if separator == " ":
-        if quotes or texts.str.contains(r"^ | $|  |\t").any():
-            return texts.str.extract_all(rf"{_QUOTED}|\S+")
+        if quotes or texts.str.contains(r"^ | $|  |[\t(\[]").any():
+            return texts.str.extract_all(rf"{_QUOTED}|{_BRACKETED}|\S+")
     elif quotes:
         mark = f"\\x{{{ord(separator):x}}}"
         inside = rf'(?:^|{mark}) *"(?:[^"{mark}]|"")*{mark}'
@@ -113,7 +114,7 @@ def read_sheet(path: Path, reader: Reader) -> Sheet:
         sample = [trimmed(row) for row in split(body["text"][:SAMPLE], separator).to_list()]
     if not sample:
         raise InputError("there are no rolls in this file", Place(source))
-    width = max(width, len(header), 1)
+    width = len(header) or max(width, 1)
     sample = [(row + [""] * width)[:width] for row in sample]
     return Sheet(source, separator, body, header, sample, notes)
 
@@ -141,7 +142,7 @@ def _lines(path: Path) -> "tuple[pl.DataFrame, pl.DataFrame]":
 
 def _separator(texts: list[str], reader: Reader) -> str:
     """The first mark that most lines of data have, outside quotes, brackets and remarks."""
-    bare = [re.sub(rf"{_QUOTED}|\([^()]*\)|\[[^][]*\]|\s#.*", "0", text.strip()) for text in texts]
+    bare = [re.sub(rf"{_QUOTED}|{_BRACKETED}|\s#.*", "0", text.strip()) for text in texts]
     data = [text for text in bare if not _wordy(text, reader)] or bare[len(bare) // 2 :]
     for mark in "\t;,|":
         if 2 * sum(mark in text for text in data) >= len(data):
@@ -204,9 +205,12 @@ def _header(text: str, separator: str, width: int, reader: Reader) -> list[str]:
     if separator == " ":
         cuts += [re.findall(r"\S+(?: (?:[0-9]+|#)(?!\S))?", text), re.split(r"\s\s+", text.strip())]
     for cut in cuts:
-        if len(cut) == width:
+        if len(cut) == width and all(reader.face(title) is None for title in cut):
             return cut
-    known = sum(reader.role(title) != "unknown" for title in cuts[0])
+    roles = [reader.role(title) for title in cuts[0]]
+    known = len(roles) - roles.count("unknown")
+    if "count" in roles and known == len(roles) > 1:
+        return cuts[0]  # wider rows then hold counts such as 53,222, and are reported
     fits = known == len(cuts[0]) if separator == " " else known > 1
     return cuts[0] if len(cuts[0]) > width and fits else []
 

@@ -1,0 +1,23 @@
+"""Seating a strategy written inline, and playing given rolls."""
+
+import simcasino
+from simcasino._api.sessions import seat
+from simcasino._config.game import read_game
+from simcasino._config.nodes import parse_yaml
+from simcasino._config.strategy import find_strategy, read_strategy
+
+
+def seated(game, strategy, session):
+    rules = read_game(game)
+    if ":" in strategy:
+        return seat(rules, read_strategy(parse_yaml(strategy, "inline"), rules, "inline"), session)
+    return seat(rules, find_strategy(strategy, rules), session)
+
+
+def replay(write, game, strategy, rolls, bankroll=100, **terms):
+    """`rolls` are tuples of faces, or totals of two dice."""
+    faces = [r if isinstance(r, tuple) else (r // 2, r - r // 2) for r in rolls]
+    header = ",".join(f"d{i + 1}" for i in range(len(faces[0])))
+    log = write("\n".join([header, *(",".join(map(str, roll)) for roll in faces)]), "rolls.csv")
+    named = write(strategy, "strategy.yaml") if ":" in strategy else strategy
+    return simcasino.replay(game, log, strategy=named, bankroll=bankroll, **terms)
