@@ -1,5 +1,6 @@
 """Reading how a bet is decided: `win`, `lose` and `push`, or `rules`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -99,7 +100,12 @@ class RuleReader:
             words.append(f"{shown} if {tier}" if key else shown)
             return self._index(prize)
 
-        index = lookup(owner.node.values.get("pays", Scalar("", owner.place)), by, read)
+        given = owner.node.values.get("pays", Scalar("", owner.place))
+        index = lookup(given, by, read)
+        if by and not by.constant and isinstance(given, Scalar) and given.empty:
+            # Which values `by` takes on a win is known only once the bet is compiled.
+            index = Expr("lookup", (by.expr,), ((0,), (index.value,), index.value), given.place)
+            self.prizes[-1] = replace(self.prizes[-1], label=by_text)
         return index, f"pays {'; '.join(words)}"
 
     def _no_pays(self, tier: str, place: Place) -> Prize:
@@ -120,6 +126,14 @@ class RuleReader:
         label = " or ".join(part for part in (known.label, prize.label) if part)
         self.prizes[index] = replace(known, label=label, written=known.written + prize.written)
         return index
+
+
+def open_tier(rule: Rule, prizes: Sequence[Prize]) -> int | None:
+    """The prize that stands for all the tiers of a rule that has `by` and no pays."""
+    if not rule.prize or rule.prize.op != "lookup":
+        return None
+    _, found, default = rule.prize.value
+    return default if found == (default,) and prizes[default].amount is None else None
 
 
 def _shown(node: Node) -> str:

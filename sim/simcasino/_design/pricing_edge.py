@@ -1,0 +1,73 @@
+"""How a bet's edge depends on its pays, and on rounding to chips."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from simcasino._model.game import Bet
+
+Pays = tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """edge = (a - b w) / (c + d w), where w, the *payout*, is the sum of chance x pays.
+
+    With no commission a is the expected loss, b = c = 1 and d = 0. `chances` is by tier.
+    """
+
+    chances: tuple[Fraction, ...]
+    a: Fraction
+    b: Fraction
+    c: Fraction
+    d: Fraction
+
+    def edge(self, pays: Pays) -> Fraction:
+        payout = sum(p * each for p, each in zip(self.chances, pays, strict=True))
+        return (self.a - self.b * payout) / (self.c + self.d * payout)
+
+    def payout(self, edge: Fraction = Fraction(0)) -> Fraction:
+        return (self.a - edge * self.c) / (self.b + edge * self.d)
+
+
+def curve_of(bet: Bet, chances: Sequence[Fraction], tiers: Sequence[Sequence[int]]) -> Curve:
+    """`chances` is by prize. A tier is the winning prizes that share one pay."""
+    wins = tuple(sum((chances[i] for i in tier), Fraction(0)) for tier in tiers)
+    lost = [
+        (p, prize.amount or 0)
+        for prize, p in zip(bet.prizes, chances, strict=True)
+        if prize.result == "lose"
+    ]
+    a = sum((p * share for p, share in lost), Fraction(0))
+    b, c, d = Fraction(1), Fraction(1), Fraction(0)
+    if (fee := bet.commission) and (win := sum(wins)):
+        charged = win + fee.up_front * sum(p for p, _ in lost)  # the chance that it is paid
+        if fee.of_win:
+            b -= fee.rate * charged / win
+            d = fee.up_front * fee.rate / win
+        else:
+            a += fee.rate * charged
+            c += fee.up_front * fee.rate
+    return Curve(wins, a, b, c, d)
+
+
+def rounded_edge(bet: Bet, chances: Sequence[Fraction], stake: int) -> Fraction:
+    """The edge on `stake` chips: wins round down, part losses up, and commission as it says."""
+
+    def fee(pays: Fraction) -> int:
+        return int(bet.commission.charge(np.array([stake]), pays)[0]) if bet.commission else 0
+
+    up_front = bool(bet.commission and bet.commission.up_front)
+    paid = fee(bet.pays[0]) if up_front else 0
+    loss = Fraction(0)
+    for prize, p in zip(bet.prizes, chances, strict=True):
+        amount = prize.amount or Fraction(0)
+        if prize.result == "lose":
+            loss += p * (math.ceil(stake * amount) + paid)
+        elif prize.result == "win":
+            won = math.floor(stake * amount)
+            loss -= p * (won - (paid if up_front else min(fee(amount), won)))
+    return loss / (stake + paid)
