@@ -1,11 +1,17 @@
 """What every result can do."""
 
 import io
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
-from simcasino._errors import InputError, suggest
-from simcasino._report import data
+from simcasino._errors import InputError, Place, suggest
+from simcasino._files import write_text
+from simcasino._report import data, targets
 from simcasino._report.document import Document
+from simcasino._results.common import Findings
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,6 +44,42 @@ class Shown:
         if table is not None and table not in tables:
             raise InputError(f'this result has no table "{table}".{suggest(table, tables)}')
         return data.to_frame(tables[table] if table else next(iter(tables.values()), []))
+
+    def write_html(self, path: str | os.PathLike[str]) -> None:
+        """Writes one self-contained page, as --html does."""
+        from simcasino._report.page import page
+
+        found = cast(Findings, self)
+        targets.check_page(Path(path), found._game.sources)
+        write_text(Path(path), page(found, partial(self._view.document, self)))
+
+    def write_tables(
+        self, folder: str | os.PathLike[str], *, format: str = "csv", per_session: bool = False
+    ) -> list[Path]:
+        """Writes every table as "csv" or "parquet", and a manifest, as --out does.
+
+        `per_session` adds one row a session, for which the sessions are played again. An earlier
+        export in `folder` is replaced. Returns the files written.
+        """
+        from simcasino._report.export import Chunks, export
+
+        targets.check_format(format)
+        tables: dict[str, Chunks] = {name: [frame] for name, frame in self.frames().items()}
+        if per_session:
+            if (source := self._session_source()) is None:
+                raise InputError("this result has no sessions to list", Place("--per-session"))
+            tables[targets.SESSIONS] = source()
+        sources = cast(Findings, self)._game.sources
+        return export(Path(folder), tables, format, self._view.payload(self), sources)
+
+    def _session_source(self) -> "Callable[[], Iterable[pl.DataFrame]] | None":
+        """A study's own sessions, or those of a run's study."""
+        return getattr(getattr(self, "study", self), "session_frames", None)
+
+    def _repr_html_(self) -> str:
+        from simcasino._report.markup import fragment
+
+        return fragment(self._view.document(self, False))
 
     def __repr__(self) -> str:
         from rich.console import Console

@@ -1,8 +1,24 @@
 """The --html and --out options."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from rich.console import Console
+
+from simcasino._cli.output import complain
+from simcasino._errors import InputError, Place
+from simcasino._report import targets
+from simcasino._report.terminal import plain
+
+# Which of these a command writes is known only once its work is done, so all must be free.
+TABLES = (
+    *("bets", "prizes", "totals", "combinations", "layout", "claims"),
+    *("orders", "places", "subsets"),
+    *("strategies", "percentiles", "timeline", "distribution", "differences"),
+)
 
 
 def saver(
@@ -12,5 +28,55 @@ def saver(
     per_session: bool,
     inputs: Sequence[str | Path | None],
 ) -> Callable[[Any], None] | None:
-    """Checks the targets before any work is done, and returns what writes a result to them."""
-    return None
+    """Checks the targets before any work is done, and returns what writes a result to them.
+
+    Among `inputs`, text names a game or a strategy, and a Path is any other file.
+    """
+    if out is None and (kind is not None or per_session):
+        place = Place("--per-session" if kind is None else "--format")
+        raise InputError("this is for the tables that --out writes. Add --out DIR.", place)
+    if html is None and out is None:
+        return None
+    chosen = "csv" if kind is None else kind.lower()
+    kept = [path for given in inputs if given for path in _files(given)]
+    if out:
+        targets.check_format(chosen)
+        names = [f"{name}.{chosen}" for name in (*TABLES, *[targets.SESSIONS] * per_session)]
+        earlier = targets.check_folder(out, names, kept)
+        taken = [out, *(out / name for name in (*names, *earlier, targets.MANIFEST))]
+        if html and os.path.realpath(html) in map(os.path.realpath, taken):
+            raise InputError("--out needs this name. Choose another.", Place(str(html)))
+    # The page may go in the folder that --out is about to make.
+    if html and not (out and not out.exists() and html.parent.resolve() == out.resolve()):
+        targets.check_page(html, kept)
+
+    def save(result: Any) -> None:
+        if out:
+            rows = per_session and result._session_source() is not None
+            if per_session and not rows:
+                complain("warning", "no sessions were played, so --per-session adds nothing")
+            paths = result.write_tables(out, format=chosen, per_session=rows)
+            _say(f"Wrote {', '.join(path.name for path in paths)} in {out}")
+        if html:
+            result.write_html(html)
+            _say(f"Wrote {html}")
+
+    return save
+
+
+def _files(given: str | Path) -> Iterator[Path]:
+    """The file, and any that it extends. One that cannot be read stops the work itself."""
+    from simcasino._config.files import find, read_game_tree
+
+    if isinstance(given, Path):
+        yield given
+        return
+    for kind in ("game", "strategy"):
+        with suppress(InputError):
+            yield (path := find(given, kind))
+            if kind == "game" and path.is_file():  # a pipe can be read only once
+                yield from read_game_tree(path)[1]
+
+
+def _say(text: str) -> None:
+    Console(stderr=True).print(plain(text), soft_wrap=True)

@@ -81,7 +81,8 @@ def _chances(label: str, bet: ExactBet, pushes: bool) -> Iterator[tuple[str, ...
     losses = [prize for prize in bet.prizes if prize.result == "lose"]
     for prize in reversed(wins) if len(wins) > 1 else ():
         ways, chance = words.count(prize.ways), words.percent(prize.probability)
-        yield "", words.odds(prize.pays), ways, chance, "", "", words.odds(prize.break_even), ""
+        fair = "" if bet._bet.on else words.odds(prize.break_even)  # the state picks an odds tier
+        yield "", words.odds(prize.pays), ways, chance, "", "", fair, ""
     for prize in losses if any(loss.net != -1 for loss in losses) else ():
         ways, chance = words.count(prize.ways), words.percent(prize.probability)
         yield "", f"lose {-prize.net}", ways, "", "", chance, "", ""

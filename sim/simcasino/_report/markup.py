@@ -1,0 +1,109 @@
+"""Blocks as HTML. Jinja2 escapes every string; only a chart's SVG goes in as it is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from simcasino._report.document import Bars, Block, Document, Grid
+
+if TYPE_CHECKING:
+    import jinja2
+
+_UNSEEN = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Charts, side by side where there is room."""
+
+    charts: Sequence[Chart]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labels and their values."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Lines that keep their spacing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """Parts that belong on one sheet of paper."""
+
+    title: str
+    parts: Sequence["Part"]
+
+
+Part = Block | Gallery | Facts | Listing | Card
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+def visible(text: str) -> str:
+    """Spells out the characters that would break XML or reorder the text around them."""
+    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def fragment(document: Document) -> str:
+    """For a notebook. Its styles reach nothing outside it, and take the theme's colours."""
+    return visible(_templates().get_template("fragment.html").render(document=document))
+
+
+def whole_page(document: Document, lead: Sequence[Part], sections: Sequence[Section]) -> str:
+    template = _templates().get_template("page.html")
+    filled = [section for section in sections if section.parts]
+    return visible(template.render(document=document, lead=lead, sections=filled))
+
+
+def _bar_widths(bars: Bars) -> list[str]:
+    longest = max(bars.lengths, default=0) or 1
+    return [f"{100 * length / longest:.1f}" for length in bars.lengths]
+
+
+def _cell_classes(grid: Grid) -> dict[int, str]:
+    """Numbers never wrap. Text does once it is long, so that one name cannot stretch a table."""
+    return {
+        i: "" if i not in grid.left else "text long" if longest > 22 else "text"
+        for i in grid.columns()
+        for longest in [max(len(row[i]) for row in grid.rows)]
+    }
+
+
+@cache
+def _templates() -> "jinja2.Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("simcasino._report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        kind=lambda part: type(part).__name__, bar_widths=_bar_widths, cell_classes=_cell_classes
+    )
+    return environment

@@ -1,0 +1,135 @@
+"""One self-contained page for any result: what goes on it, and in what order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from simcasino._errors import InputError
+from simcasino._exact.bets import solve_bets
+from simcasino._exact.ways import total_ways
+from simcasino._model.compile import compile_game
+from simcasino._play.stream import STREAM_VERSION
+from simcasino._report import game_charts, gofirst, sheet, study_charts, words
+from simcasino._report.document import Document, Heading, Paragraph
+from simcasino._report.markup import Chart, Facts, Gallery, Listing, Part, Section, whole_page
+from simcasino._report.written import Written, read_written
+from simcasino._results.common import Findings
+from simcasino._results.exact import ExactBet, ExactFindings, exact_bet
+from simcasino._results.run import RunFindings
+from simcasino._results.study import StudyFindings
+from simcasino._version import __version__
+
+_TOTALS_LISTED = 120
+_ORDERS_LISTED = 720
+
+
+def page(found: Findings, document: Callable[[bool], Document]) -> str:
+    """`document(full)` gives what the terminal shows."""
+    condensed = _too_long(found)
+    shown = document(not condensed)
+    results: list[Part] = list(shown.blocks)
+    if condensed:
+        note = "Long tables are condensed. --all prints every row, and --out writes them."
+        results.insert(0, Paragraph(note, "note"))
+    sections = [Section("Charts", list(_charts(found))), Section("Results", results)]
+    if isinstance(found, ExactFindings | RunFindings | StudyFindings):
+        written = read_written(found._game)
+        sections.append(Section("Math sheet", list(_sheet(found, written))))
+        sections.append(Section("Game files", list(_appendix(written))))
+    return whole_page(shown, list(_lead(found)), sections)
+
+
+def _too_long(found: Findings) -> bool:
+    analysis = getattr(found, "go_first", None)
+    if analysis and len(analysis.orders) > _ORDERS_LISTED:
+        return True
+    return isinstance(found, ExactFindings) and len(found.totals) > _TOTALS_LISTED
+
+
+def _lead(found: Findings) -> Iterator[Part]:
+    """What a reader must not miss, and what is needed to get the same figures again."""
+    yield from words.partial_notice(getattr(found, "partial", False))
+    if not found.passed:
+        yield Paragraph("FAIL. The results below say which checks failed.", "bad")
+    elif isinstance(found, RunFindings | StudyFindings) and found.verdict.checks:
+        yield Paragraph(
+            f"PASS. {words.plural(found.verdict.checks, 'check')}; none failed.", "good"
+        )
+    yield from (Paragraph(f"Warning: {warning}") for warning in found.warnings)
+    facts = [("Game hash", found.game_hash)]
+    if (seed := getattr(found, "seed", None)) is not None:
+        facts += [("Seed", str(seed)), ("Random stream", f"version {STREAM_VERSION}")]
+    elif isinstance(found, ExactFindings):
+        facts.append(("Seed", "none: nothing is simulated"))
+    if isinstance(found, RunFindings) and found.actual:
+        facts.append(("Played with", Path(found.actual).name))
+    yield Facts([*facts, ("Made by", f"simcasino {__version__}")])
+
+
+def _charts(found: Findings) -> Iterator[Part]:
+    charts: list[Chart] = []
+    if analysis := getattr(found, "go_first", None):
+        charts.append(game_charts.places(analysis))
+    if isinstance(found, ExactFindings) and found.totals:
+        charts.append(game_charts.totals({each.total: each.ways for each in found.totals}))
+    study = found if isinstance(found, StudyFindings) else None
+    if isinstance(found, RunFindings):
+        study = found.study
+        charts += _totals(found)
+        charts += game_charts.convergence(found._trace())
+        charts += game_charts.against_exact("edge", [(bet.name, bet.edge) for bet in found.bets])
+        orders = [(gofirst.order_text(each.order), each.share) for each in found.orders]
+        charts += game_charts.against_exact("share", orders)
+    if study:
+        for each in study.strategies:
+            whose = f": {each.name}" * (len(study.strategies) > 1)
+            charts.append(study_charts.fan(each, f"Bankroll fan{whose}"))
+            charts.append(study_charts.finals(each, f"Final bankrolls{whose}"))
+        charts.append(study_charts.survival(study.strategies))
+    if isinstance(found, StudyFindings):
+        charts += _totals(found)
+    if charts:
+        yield Gallery(charts)
+
+
+def _totals(found: Findings) -> list[Chart]:
+    game = found._game
+    if not game.bets or not all(die.numeric for die in game.dice):
+        return []
+    try:
+        return [game_charts.totals(total_ways(game.dice))]
+    except InputError as error:
+        return [Chart("Distribution of totals", f"Not drawn: {error.cause}", "")]
+
+
+def _sheet(found: Findings, written: Written | None) -> Iterator[Part]:
+    game = found._game
+    if game.description:
+        yield Paragraph(game.description)
+    yield from sheet.equipment(game, written)
+    if not written:
+        yield Paragraph(
+            "The game's files have changed or cannot be read again, so their text is left out, "
+            "and with it any definitions, table rules, starting states and maximum odds."
+        )
+    try:
+        bets = _exact_bets(found)
+    except InputError as error:  # a study needs only its own bets to be within the limits
+        yield Paragraph(f"There is no pay table: {error.cause}", "bad")
+        return
+    if bets:
+        yield from sheet.pay_table(bets)
+        yield from sheet.prizes(bets, game, written)
+
+
+def _exact_bets(found: Findings) -> Sequence[ExactBet]:
+    if isinstance(found, ExactFindings):
+        return found.bets
+    if isinstance(found, RunFindings):
+        return [bet._exact for bet in found.bets]
+    return [exact_bet(odds, found._game) for odds in solve_bets(compile_game(found._game)).values()]
+
+
+def _appendix(written: Written | None) -> Iterator[Part]:
+    for i, (name, text) in enumerate(written.files if written else ()):
+        yield Heading(f"{name}, which the file above extends" if i else name)
+        yield Listing(text.rstrip())

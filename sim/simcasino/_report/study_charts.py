@@ -1,0 +1,151 @@
+"""Charts of sessions: the bankroll fan, final bankrolls and survival."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simcasino._model.arrays import Floats
+from simcasino._report import canvas, words
+from simcasino._report.markup import Chart
+from simcasino._results.study import FinalBankroll, StrategyFindings
+from simcasino._stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BINS = 45
+_TAIL = 0.002  # the share that may lie off each end of a histogram
+
+
+@dataclass(frozen=True)
+class Binned:
+    """Shares of all sessions. `edges` has one entry more than the others."""
+
+    edges: Floats
+    simulated: Floats
+    exact: Floats
+
+
+def _series(start: float, values: Sequence[Estimate]) -> list[float]:
+    return [start, *(math.nan if each.estimate is None else each.estimate for each in values)]
+
+
+def _rounds(found: StrategyFindings) -> list[int]:
+    return [0, *(moment.round for moment in found.timeline)]
+
+
+def _rounds_axis(axes: "Axes", strategies: Sequence[StrategyFindings]) -> None:
+    last = max(_rounds(each)[-1] for each in strategies)
+    if last > 1000 and any(each.terms.cap for each in strategies):  # a few sessions run very long
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    else:
+        axes.locator_params(axis="x", integer=True, nbins=6, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(canvas.amount_tick)
+    axes.set(xlabel="Round", xlim=(0, max(last, 1)))
+
+
+def fan(found: StrategyFindings, title: str = "Bankroll fan", titled: bool = False) -> Chart:
+    """`titled` puts the title in the picture, for one that stands alone."""
+    start, rounds = float(found.terms.bankroll), _rounds(found)
+    p5, p25, p50, p75, p95 = (
+        _series(start, [getattr(moment, key) for moment in found.timeline])
+        for key in ("p5", "p25", "p50", "p75", "p95")
+    )
+
+    def draw(axes: "Axes") -> None:
+        outer = axes.fill_between(rounds, p5, p95, color=canvas.PALE)
+        inner = axes.fill_between(rounds, p25, p75, color=canvas.MIDDLE)
+        axes.axhline(start, color=canvas.GREY, linestyle=":", linewidth=1)
+        [median] = axes.plot(rounds, p50, color=canvas.BLUE, linewidth=2)
+        _rounds_axis(axes, [found])
+        axes.yaxis.set_major_formatter(canvas.amount_tick)
+        axes.set(ylabel="Bankroll", ylim=(max(axes.get_ylim()[0], 0), None))
+        entries = [(median, "Median"), (inner, "25% to 75%"), (outer, "5% to 95%")]
+        canvas.legend(axes, entries)
+        if titled:
+            axes.figure.suptitle(title, size=10.5, weight="bold")
+
+    caption = "Percentiles of the bankroll; the dotted line is the buy-in. A session that has "
+    return canvas.chart(title, caption + "ended counts at its final bankroll.", draw)
+
+
+def binned(distribution: Sequence[FinalBankroll]) -> Binned:
+    """A bin spans a whole number of the steps between bankrolls, or the bars would alternate."""
+    values = np.array([each.bankroll for each in distribution])
+    counts = np.array([each.sessions for each in distribution], float)
+    shares, exact = counts / counts.sum(), np.array([each.exact or 0.0 for each in distribution])
+    weight = (shares + exact) / (shares + exact).sum()
+    first, last = np.searchsorted(np.cumsum(weight), [_TAIL, 1 - _TAIL])
+    low, high = values[first], values[last]
+    usual = values[first : last + 1][weight[first : last + 1] > 1e-6]
+    step = float(np.quantile(np.diff(usual), 0.5, method="lower")) if len(usual) > 1 else 1.0
+    rough = (high - low) / _BINS
+    width = step * max(1, math.ceil(rough / step)) if len(usual) > 8 else rough or step
+    edges = low - min(step, width) / 2 + width * np.arange(int((high - low) / width + 0.5) + 2)
+    sums = (np.histogram(values, edges, weights=each)[0] for each in (shares, exact))
+    return Binned(edges, *sums)
+
+
+def finals(found: StrategyFindings, title: str = "Final bankrolls") -> Chart:
+    bins = binned(found.distribution)
+    middles, width = (bins.edges[1:] + bins.edges[:-1]) / 2, bins.edges[1] - bins.edges[0]
+    heights = np.maximum(bins.simulated, bins.exact)
+    # Ruin and the goal gather sessions into spikes, which would flatten all the rest.
+    ranked = np.sort(heights[heights > 0])
+    top = (
+        1.5 * ranked[-3] if len(ranked) > 12 and ranked[-1] > 4 * ranked[-3] else ranked[-1] * 1.08
+    )
+
+    def draw(axes: "Axes") -> None:
+        bars = axes.bar(middles, bins.simulated, width * 0.9, color=canvas.MIDDLE)
+        entries: list[tuple[object, str]] = [(bars, "Simulated")]
+        if not found.inexact:
+            [curve] = axes.plot(middles, bins.exact, ".-", color=canvas.ORANGE, linewidth=1.2, ms=4)
+            entries.append((curve, "Exact"))
+        for i in np.flatnonzero(heights > top).tolist():
+            side = "left" if i < len(heights) / 2 else "right"
+            at = middles[i] + (width if side == "left" else -width)
+            axes.text(at, top, f"↑ {words.percent(bins.simulated[i], 1)}", ha=side, va="top")
+        axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+        axes.xaxis.set_major_formatter(canvas.amount_tick)
+        axes.yaxis.set_major_formatter(canvas.percent_tick)
+        axes.set(xlabel="Final bankroll", ylabel="Share of sessions", ylim=(0, top))
+        canvas.legend(axes, entries)
+
+    caption = f"Each bar is {width:,.6g} wide."
+    if (beyond := 1 - bins.simulated.sum()) > 1e-9:
+        caption += f" {words.percent(beyond)} of sessions ended off the ends of the chart."
+    if found.inexact:
+        caption += f" There is no exact curve: {found.inexact}."
+    return canvas.chart(title, caption, draw)
+
+
+def survival(strategies: Sequence[StrategyFindings]) -> Chart:
+    def draw(axes: "Axes") -> None:
+        entries = []
+        for i, each in enumerate(strategies):
+            colour, rounds = canvas.SERIES[i % len(canvas.SERIES)], _rounds(each)
+            alive = [moment.survival for moment in each.timeline]
+            low, high = ([1, *(getattr(v, end) for v in alive)] for end in ("low", "high"))
+            axes.fill_between(rounds, low, high, color=colour, alpha=0.18, linewidth=0)
+            [line] = axes.plot(rounds, _series(1, alive), color=colour, linewidth=1.8)
+            entries.append((line, canvas.short(each.name, 24)))
+        if len(strategies) == 1:
+            entries = [(line, "Not ruined")]
+            seated = [moment.seated for moment in strategies[0].timeline]
+            terms = strategies[0].terms
+            if terms.win_goal or terms.stop_loss or terms.shooters:
+                shown = len(rounds) - (rounds[-1] == terms.rounds)  # at the end, everyone leaves
+                [line] = axes.plot(rounds[:shown], _series(1, seated)[:shown], "--", c=canvas.GREY)
+                entries.append((line, "Still playing"))
+        _rounds_axis(axes, strategies)
+        axes.yaxis.set_major_formatter(canvas.percent_tick)
+        bottom = max(min(axes.get_ylim()[0], 0.99), 0)
+        axes.set(ylabel="Share of sessions", ylim=(bottom, 1 + (1 - bottom) * 0.03))
+        canvas.legend(axes, entries, 2)
+
+    caption = "The share of sessions not yet ruined, with its 95% interval shaded."
+    return canvas.chart("Survival", caption, draw)
