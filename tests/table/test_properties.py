@@ -112,7 +112,7 @@ def test_leaping_along_time_changes_nothing(game, strategy, session, monkeypatch
     leap = sessions.leap
     monkeypatch.setattr(sessions, "leap", lambda *args: leaps.append(leap(*args)))
     [leaping] = job.sessions(0, 24)
-    monkeypatch.setattr(sessions, "_LEAP_LANES", 0)
+    monkeypatch.setattr(sessions, "LEAP_LANES", 0)
     assert leaps
     assert_same(leaping, job.sessions(0, 24)[0])
 

@@ -103,7 +103,7 @@ def read(reading: str, rolls: Ints) -> Array:
         value = rolls.sum(axis=0)
     else:
         value = rolls.max(axis=0) if reading == "high" else rolls.min(axis=0)
-    return value
+    return np.asarray(value)
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,8 +70,10 @@ class Cup:
             seen = np.zeros(256, np.int64)
             while (room := rounds - int(seen[: step * self._size].sum())) >= 4 * _BYTES_AT_ONCE:
                 pairs = np.zeros(65536, np.uint32)
+                wide = np.empty(_BYTES_AT_ONCE // 2, np.intp)  # else `at` widens them, more slowly
                 for _ in range(min(room // _BYTES_AT_ONCE, 4096)):
-                    np.add.at(pairs, raw_units(bits, _BYTES_AT_ONCE // 2, 2), np.uint32(1))
+                    wide[:] = raw_units(bits, len(wide), 2)
+                    np.add.at(pairs, wide, np.uint32(1))
                 square = pairs.reshape(256, 256)
                 seen += square.sum(axis=0, dtype=np.int64) + square.sum(axis=1, dtype=np.int64)
             np.add.at(counts, self._lookup.repeat(step), seen[: step * self._size])

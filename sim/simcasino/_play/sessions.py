@@ -17,7 +17,7 @@ from simcasino._table.layout import DONE, HANDLE, ROUNDS, RUINED
 
 _BLOCK = 32
 _DRAW = 1 << 15  # rolls drawn from one stream at once
-_LEAP_LANES = 512
+LEAP_LANES = 512
 _LEAP_ROLLS = 1 << 22
 
 
@@ -116,7 +116,7 @@ def play_sessions(seats: Seats, session: Session, dice: SessionDice, marks: Ints
 
 def _advance(seats: Seats, dice: SessionDice, most: int, ahead: int) -> int:
     """Plays up to `most` rounds, and says how many."""
-    if isinstance(seats, TableSeats) and len(seats.ids) <= _LEAP_LANES and most >= 4 * STRETCH:
+    if isinstance(seats, TableSeats) and len(seats.ids) <= LEAP_LANES and most >= 4 * STRETCH:
         # Leaps grow with the session, so that little is wasted on one that ends early.
         longest = min(
             most, 2 * int(seats.counts[ROUNDS].max()), _LEAP_ROLLS // dice.breadth(seats.ids)

@@ -12,7 +12,7 @@ from simcasino._model.arrays import Array, Ints
 from simcasino._model.game import digest
 from simcasino._play.rolls import Cup
 from simcasino._play.seats import CUT_SHORT, GOAL, STOP_LOSS, DealerSeats, Seats, TableSeats
-from simcasino._play.sessions import Played, SessionDice, play_sessions
+from simcasino._play.sessions import LEAP_LANES, Played, SessionDice, play_sessions
 from simcasino._play.tally import Histogram, Tally, exact_dot
 from simcasino._table.dealer import Dealer
 from simcasino._table.layout import CUT, DUE, HANDLE, REFUSED, RISK, ROUNDS, THEORETICAL, Setup
@@ -20,7 +20,10 @@ from simcasino._table.systems import LineFullError
 from simcasino._table.tabulate import Table
 
 _SESSION_STREAMS = (1 << 32) + 1
-_LANES = 8192
+_TABLE_LANES = 1 << 14  # more would not fit the cache
+_DEALER_LANES = 1 << 15  # the dealer makes many small calls a round, so it gains from more
+_DEALER_CELLS = 1 << 22
+_CHUNK_SESSIONS = (1 << 12, 1 << 16)
 _MARKS = 20
 DIGITS = 4  # significant digits kept in a histogram
 FINE = 2**24  # expected figures are summed as whole numbers of 1/FINE chips
@@ -46,41 +49,43 @@ class StudyJob:
         rounds = 4096 if longest.unlimited else longest.rounds
         self._group = _power_of_two(2**24 // rounds, 1, 256)
         self.nanoseconds = rounds * sum(10 if player.table else 40 for player in players)
-        if all(player.table for player in players):
-            self.chunk_size = _power_of_two(2**25 // rounds, self._group, 8 * _LANES)
-            if self.chunk_size > 512:  # too wide to leap, so as wide as suits plain play
-                self.chunk_size = max(self.chunk_size, _LANES // 2)
+        if all(player.table for player in players) and 2**25 // rounds <= LEAP_LANES:
+            self.chunk_size = _power_of_two(2**25 // rounds, self._group, LEAP_LANES)
         else:
-            self.chunk_size = _power_of_two(2**23 // rounds, _LANES // 2, 8 * _LANES)
+            work = 2**25 if all(player.table for player in players) else 2**24
+            self.chunk_size = _power_of_two(work // rounds, *_CHUNK_SESSIONS)
 
     def sessions(self, index: int, size: int) -> list[Played]:
         """The sessions of one chunk, for each player."""
         first = index * self.chunk_size
-        batches = [(first + low, min(_LANES, size - low)) for low in range(0, size, _LANES)]
         return [
-            _joined([self._batch(player, cup, *batch) for batch in batches])
+            _joined(list(self._batches(player, cup, first, first + size)))
             for player, cup in zip(self.players, self._cups, strict=True)
         ]
 
-    def _batch(self, player: Player, cup: Cup, first: int, lanes: int) -> Played:
-        line_rows = 32
-        groups = range(first // self._group, -(-(first + lanes) // self._group))
-        while line_rows <= _limits.LABOUCHERE_LINE:
-            streams = [cup.rolls(self.seed, (self._stream, group)) for group in groups]
-            session = player.setup.session
+    def _batches(self, player: Player, cup: Cup, first: int, end: int) -> Iterator[Played]:
+        """How sessions are batched has no bearing on their results."""
+        session, line_rows = player.setup.session, 32
+        while first < end:
             seats: Seats
             if player.table:
-                seats = TableSeats(player.table, session, lanes)
+                seats = TableSeats(player.table, session, min(_TABLE_LANES, end - first))
             else:
-                seats = DealerSeats(Dealer(player.setup, line_rows), lanes)
+                dealer = Dealer(player.setup, line_rows)
+                most = _power_of_two(_DEALER_CELLS // dealer.rows, self._group, _DEALER_LANES)
+                seats = DealerSeats(dealer, min(most, end - first))
+            last = first + len(seats.ids)
+            groups = range(first // self._group, -(-last // self._group))
+            streams = [cup.rolls(self.seed, (self._stream, group)) for group in groups]
             try:
-                return play_sessions(seats, session, SessionDice(streams, self._group), self.marks)
+                yield play_sessions(seats, session, SessionDice(streams, self._group), self.marks)
+                first = last
             except LineFullError:
-                line_rows *= 2
-        raise InputError(
-            f"a Labouchere line has grown past the limit of {_limits.LABOUCHERE_LINE:,} numbers. "
-            "Set a stop-loss or fewer rounds."
-        )
+                if (line_rows := 2 * line_rows) > _limits.LABOUCHERE_LINE:
+                    raise InputError(
+                        "a Labouchere line has grown past the limit of "
+                        f"{_limits.LABOUCHERE_LINE:,} numbers. Set a stop-loss or fewer rounds."
+                    ) from None
 
     def play(self, index: int, size: int) -> Tally:
         played = self.sessions(index, size)

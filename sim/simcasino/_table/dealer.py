@@ -58,6 +58,10 @@ class Dealer:
         self._start += start
         return slice(len(self._start) - len(start), len(self._start))
 
+    @property
+    def rows(self) -> int:
+        return len(self._start)
+
     def seat(self, lanes: int) -> Ints:
         """The cells of new sessions, with shape (rows, lanes)."""
         return np.array(self._start, np.int64)[:, None].repeat(lanes, axis=1)
