@@ -111,7 +111,7 @@ def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[
         if len(verdict.failures) > most:
             yield Paragraph(f"- and {len(verdict.failures) - most} more, which --json lists")
     yield Paragraph(
-        f"Over all {plural(verdict.checks, 'check')}, the false-alarm rate is at most "
+        f"Over {plural(verdict.checks, 'check')} in all, the false-alarm rate is at most "
         f"{rough_percent(verdict.false_alarm)}."
     )
 

@@ -7,10 +7,10 @@ from typing import Literal
 from simcasino import _limits
 from simcasino._config.rolls.cells import Reader, clean, quoted, whole
 from simcasino._config.rolls.columns import counts_rounds, share
-from simcasino._config.rolls.log import Counts, RollLog
 from simcasino._config.rolls.sheet import Sheet, split, trimmed
 from simcasino._errors import InputError, Place
 from simcasino._model.dice import Face
+from simcasino._model.log import Counts, RollLog
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ import numpy as np
 from simcasino._config.rolls.cells import Reader, clean, quoted, whole
 from simcasino._config.rolls.columns import Columns, counts_rounds, find_columns, share
 from simcasino._config.rolls.counts import read_counts
-from simcasino._config.rolls.log import RollLog
 from simcasino._config.rolls.sheet import Sheet, read_sheet, split, trimmed
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.dice import Die
+from simcasino._model.log import RollLog
 from simcasino._model.outcomes import face_codes
 
 if TYPE_CHECKING:

@@ -1,0 +1,86 @@
+"""The usual ways to do each job, for the benchmark to measure against.
+
+Each returns the number of rounds that it played, or else its answer.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import crapssim
+import icepool
+import numpy as np
+from crapssim.strategy import examples, odds, single_bet
+
+TOTAL_PAYS = {4: 62, 5: 31, 6: 18, 7: 12, 8: 8, 9: 7, 10: 6}
+CRAPSSIM = {
+    "flat pass line": lambda: single_bet.BetPassLine(10),
+    "pass, 2x odds": lambda: single_bet.BetPassLine(10) + odds.PassLineOddsMultiplier(2),
+    "Iron Cross": lambda: examples.IronCross(10),
+    "Three Point Molly": lambda: examples.ThreePointMolly(10),
+}
+
+
+def _sic_bo_masks(dice: Any) -> Iterator[tuple[Any, Any]]:
+    """Where each of 50 bets wins, and what it pays."""
+    total = dice.sum(axis=1)
+    counts = {face: (dice == face).sum(axis=1) for face in range(1, 7)}
+    triple = (dice[:, 0] == dice[:, 1]) & (dice[:, 1] == dice[:, 2])
+    yield (total <= 10) & ~triple, 1
+    yield (total >= 11) & ~triple, 1
+    yield triple, 31
+    for number in range(4, 18):
+        yield total == number, TOTAL_PAYS[min(number, 21 - number)]
+    for count in counts.values():
+        yield count == 3, 180
+        yield count >= 2, 11
+        yield count >= 1, np.where(count == 3, 12, count)
+    for a, b in itertools.combinations(counts.values(), 2):
+        yield (a > 0) & (b > 0), 6
+
+
+def sic_bo(rounds: int) -> int:
+    dice = np.random.default_rng(1).integers(1, 7, (rounds, 3))
+    edges = [-np.where(wins, pays, -1).mean() for wins, pays in _sic_bo_masks(dice)]
+    assert len(edges) == 50
+    return rounds
+
+
+def turn_orders(dice: list[list[int]], rounds: int) -> int:
+    rng = np.random.default_rng(1)
+    rolls = np.column_stack([rng.choice(faces, rounds) for faces in dice])
+    codes = np.argsort(rolls, axis=1) @ len(dice) ** np.arange(len(dice))
+    return int(np.bincount(codes).sum())
+
+
+def craps_sessions(strategy: str, sessions: int) -> int:
+    rounds = 0
+    for seed in range(sessions):
+        table = crapssim.Table(seed=seed)
+        table.add_player(500, CRAPSSIM[strategy]())
+        table.run(max_rolls=400, verbose=False)
+        rounds += table.dice.n_rolls
+    return rounds
+
+
+def pass_line_ruin(units: int, rounds: int) -> float:
+    """By icepool's `map`, over states of (bankroll, point)."""
+
+    def roll(state: tuple[int, int], total: int) -> tuple[int, int]:
+        bankroll, point = state
+        if not bankroll:
+            return state
+        if total == point or (not point and total in (7, 11)):
+            return bankroll + 1, 0
+        if total == 7 or (not point and total in (2, 3, 12)):
+            return bankroll - 1, 0
+        return bankroll, point or total
+
+    final = icepool.map(roll, icepool.Die([(units, 0)]), 2 @ icepool.d6, star=False, repeat=rounds)
+    return float(final.probability((0, 0)))
+
+
+def raw_stream(size: int) -> int:
+    """Bytes of the random stream, with nothing done to them: the limit for one byte a round."""
+    bits = np.random.PCG64DXSM(1)
+    return sum(bits.random_raw(16384).nbytes for _ in range(size // 131072))
