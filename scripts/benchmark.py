@@ -32,6 +32,16 @@ from simcasino._config.game import read_game
 Work = Callable[[], float]  # returns how much it did
 
 _BLOCK = 100_000  # rounds at once for the plain scripts, which are slower on one large array
+_PASS_LINE = """
+dice: 2d6
+bets:
+  pass:
+    state: {point: 0}
+    rules:
+      - {when: "total == point or point == 0 and total in [7, 11]", pays: 1}
+      - {when: "total == 7 or point == 0 and total in [2, 3, 12]", lose: true}
+      - {when: point == 0, set: {point: total}}
+"""
 _PEAK = """
 import sys, time, simcasino
 start = time.perf_counter()
@@ -114,11 +124,12 @@ def sessions(repeats: int) -> Iterator[Row]:
 
 
 def exact(repeats: int) -> Iterator[Row]:
+    """icepool is told of the pass line alone, and so is simcasino in the first row."""
     answers = []
 
-    def ours() -> int:
+    def ours(game: str | Path) -> int:
         terms = {"bankroll": 100, "rounds": 400, "play_out": False}
-        found = simcasino.study("craps", bets={"pass": 10}, sessions=1, **terms)
+        found = simcasino.study(game, bets={"pass": 10}, sessions=1, **terms)
         answers.append(found.strategies[0].ruin.exact)
         return 1
 
@@ -126,10 +137,18 @@ def exact(repeats: int) -> Iterator[Row]:
         answers.append(baselines.pass_line_ruin(10, 400))
         return 1
 
-    [quick], [slow] = best_rates(5 * repeats, ours), best_rates(1, theirs)
+    with tempfile.TemporaryDirectory() as folder:
+        line = Path(folder, "line.yaml")
+        line.write_text(_PASS_LINE)
+        alone, whole = best_rates(5 * repeats, partial(ours, line), partial(ours, "craps"))
+    [slow] = best_rates(1, theirs)
     assert np.ptp(answers) < 1e-10, answers
-    times = (f"{1 / quick:.3f} s", f"icepool {1 / slow:.1f} s", f"{quick / slow:,.0f}")
-    yield Row("exact ruin of 10 units in 400 rounds", *times, "500", quick / slow >= 500)
+
+    def times(rate: float) -> tuple[str, str, str]:
+        return f"{1 / rate:.3f} s", f"icepool {1 / slow:.1f} s", f"{rate / slow:,.0f}"
+
+    yield Row("exact ruin of 10 units in 400 rounds", *times(alone), "500", alone / slow >= 500)
+    yield Row("the same, first reading and checking all 91 bets of `craps.yaml`", *times(whole))
 
 
 def cores(repeats: int) -> Iterator[Row]:

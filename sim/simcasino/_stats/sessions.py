@@ -45,7 +45,10 @@ class Sessions:
             centre = float(values[0]) + math.fsum(((values - values[0]) * chances).tolist())
             sd = math.sqrt(math.fsum(((values - centre) ** 2 * chances).tolist()))
             return sample_mean(self.tally, key, centre, sd if values.min() < values.max() else 0)
-        exact = getattr(self.exact, key) if self.exact and key in ("rounds", "handle") else None
+        if self.exact and key == "rounds":
+            variance = max(self.exact.rounds_square - self.exact.rounds**2, 0)
+            return sample_mean(self.tally, key, self.exact.rounds, math.sqrt(variance))
+        exact = self.exact.handle if self.exact and key == "handle" else None
         return sample_mean(self.tally, key, exact)
 
     def _chance(self, key: str) -> float | None:
