@@ -1,0 +1,79 @@
+"""What a seed produces is pinned. If a change here is meant, STREAM_VERSION must rise with it."""
+
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from simcasino._api import inputs
+from simcasino._model.strategy import Session
+from simcasino._play.rolls import Cup
+from simcasino._play.rounds import BetsJob
+from simcasino._play.stream import STREAM_VERSION, Uniform, bit_generator
+from simcasino._play.study import StudyJob
+from tables import seated
+
+BET = "bets: {a: {win: total % 3 == 0, pays: 1}, b: {win: high == 6, pays: 1}}"
+
+
+def fingerprint(tally):
+    return hashlib.sha256(json.dumps(tally.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+
+def test_the_raw_words_are_numpys_published_stream():
+    """Worked out here in Python integers, from the definition of PCG64 DXSM."""
+    bits = bit_generator(7, (1, 2))
+    state, step = bits.state["state"]["state"], bits.state["state"]["inc"]
+    for word in bits.random_raw(5).tolist():
+        high, low = state >> 64, state % 2**64 | 1
+        high = (high ^ high >> 32) * 0xDA942042E4DD58B5 % 2**64
+        assert word == (high ^ high >> 48) * low % 2**64
+        state = (state * 0xDA942042E4DD58B5 + step) % 2**128
+
+
+@pytest.mark.parametrize(("size", "width"), [(36, 1), (216, 1), (256, 1), (1296, 2), (10**6, 4)])
+def test_numbers_come_by_rejection_however_they_are_taken(size, width):
+    data = bit_generator(7, (1,)).random_raw(4000).astype("<u8").tobytes()
+    units = (int.from_bytes(data[i : i + width], "little") for i in range(0, len(data), width))
+    step = 256**width // size
+    truth = [unit // step for unit in units if unit < step * size]
+    stream = Uniform(bit_generator(7, (1,)), size)
+    assert np.concatenate([stream.take(n) for n in (1, 0, 999, 4000)]).tolist() == truth[:5000]
+
+
+@pytest.mark.parametrize("dice", ["3d6", "2d6", "5d6", "9d6"])
+def test_counting_rolls_gives_the_rolls_that_taking_them_does(dice, write):
+    cup = Cup(inputs.load(write(f"dice: {dice}\n{BET}")))
+    rolled = cup.rolls(3, (0,)).take(1_234_567)
+    assert cup.count(3, (0,), len(rolled)).tolist() == np.bincount(rolled).tolist()
+
+
+def test_chunks_are_independent_of_each_other():
+    job = BetsJob(inputs.load("sicbo"), 1)
+    wins = [job.counts(job.play(index, 1000), "small", 2).prizes[0] for index in range(1000)]
+    scores = (np.array(wins) - 1000 * 105 / 216) ** 2 / (1000 * 105 * 111 / 216**2)
+    assert 0.0005 < stats.chi2.cdf(scores.sum(), 1000) < 0.9995
+
+
+@pytest.mark.parametrize(
+    ("game", "pinned"),
+    [("sicbo", "5adf207a6083"), ("craps3d5", "ca9b2083dfbb"), ("craps", "46fd4ba52256")],
+)
+def test_rounds_are_pinned(game, pinned):
+    tally = BetsJob(inputs.load(game), 2026).play(3, 1_000_000)
+    assert (STREAM_VERSION, fingerprint(tally)) == (1, pinned)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "rounds", "sessions", "pinned"),
+    [
+        ("iron_cross", 400, 1000, "b047df3b34dc"),
+        ("bets: {pass: {stake: 10, system: labouchere}}", 100, 1000, "798a662d232a"),
+        ("bets: {field: 1}", 200_000, 4, "e856657bff79"),
+    ],
+)
+def test_sessions_are_pinned(strategy, rounds, sessions, pinned):
+    job = StudyJob([seated("craps", strategy, Session(5000, rounds)).player], 2026)
+    assert (STREAM_VERSION, fingerprint(job.play(3, sessions))) == (1, pinned)

@@ -1,0 +1,48 @@
+"""Long runs in processes of their own, to be watched and stopped."""
+
+import contextlib
+import json
+import subprocess
+import time
+
+import psutil
+
+from support import COMMAND
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.02)
+    return found
+
+
+@contextlib.contextmanager
+def started(*args, command=COMMAND, **options):
+    """In a process group of its own, as a shell would start it."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    with subprocess.Popen(
+        [*command, *map(str, args)], text=True, start_new_session=True, **pipes
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def saved_size(checkpoint):
+    with contextlib.suppress(FileNotFoundError):
+        return json.loads(checkpoint.read_text())["body"]["tallies"][0]["size"]
+    return 0
+
+
+def workers_of(pid):
+    children = psutil.Process(pid).children()
+    return [child for child in children if "popen_loky" in " ".join(child.cmdline())]
+
+
+def gone(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
