@@ -83,7 +83,7 @@ bets:
 
   # Odds. Those that are off when the bet beneath is decided are returned.
   pass_odds: &odds
-    on: pass
+    rides_on: pass
     allowed: mark != 0
     limits: {max: none}
     win: total == mark
@@ -93,10 +93,10 @@ bets:
     max_odds: *max_odds
   come_odds:
     <<: *odds
-    on: come
+    rides_on: come
     working: not come_out
   dont_pass_odds: &lay
-    on: dont_pass
+    rides_on: dont_pass
     allowed: mark != 0
     limits: {max: none}
     win: total == 7
@@ -106,10 +106,10 @@ bets:
     max_odds: 6
   dont_come_odds:
     <<: *lay
-    on: dont_come
+    rides_on: dont_come
   put_odds_{n}:
     for: {n: points}
-    on: put_{n}
+    rides_on: put_{n}
     working: not come_out
     limits: {max: none}
     win: total == n

@@ -50,7 +50,7 @@ MISTAKES = [
     (bet("win: all_same", "pays: 1", "limits: {max: 1,500}"), "6:19", "Write 1500"),
     (bet("win: all_same", "pays: 1", "limits: {min: 9, max: 5}"), "6:13", "above the maximum"),
     (bet("win: all_same", "pays: 1", "allowed: total > 3"), "6:14", "before the dice are rolled"),
-    (bet("win: all_same", "pays: 1", "on: b"), "6:9", 'no bet "b" comes before'),
+    (bet("win: all_same", "pays: 1", "rides_on: b"), "6:15", 'no bet "b" comes before'),
     (bet("rules: [{when: all_same, set: {mark: 1}}]"), "4:36", 'no variable "mark"'),
     (bet("rules: [{pays: 1}, {lose: true}]"), "4:24", "never reached"),
     (bet("rules: [{pays: 1, lose: true}]"), "4:13", "exactly one of"),

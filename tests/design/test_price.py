@@ -157,7 +157,7 @@ def test_free_odds_are_left_alone_unless_named(write):
         dice: 2d6
         bets:
           four: {win: total == 4, lose: total == 7}
-          odds: {on: four, win: total == 4, lose: total == 7, pays: 2 to 1}
+          odds: {rides_on: four, win: total == 4, lose: total == 7, pays: 2 to 1}
     """)
     assert [bet.status for bet in priced(game).values()] == ["in_range", "left_alone"]
     bet = priced("craps", bets="pass_odds")["pass_odds"]

@@ -98,7 +98,7 @@ def _bet(
     least = -(-least // multiple) * multiple
     if most is not None and (most := most // multiple * multiple) < least:
         raise InputError("no multiple of this lies within the limits", fields["multiple"].place)
-    terms = [key for key in ("on", "allowed", "working", "locked") if key in fields]
+    terms = [key for key in ("rides_on", "allowed", "working", "locked") if key in fields]
     bet = Bet(
         label,
         rules,
@@ -127,12 +127,12 @@ def _bet(
 
 
 def _parent(fields: Fields, scope: Scope, earlier: dict[str, Bet]) -> Bet | None:
-    if "on" not in fields:
-        fields.refuse(("max_odds",), 'is for a bet that rides "on" another')
+    if "rides_on" not in fields:
+        fields.refuse(("max_odds",), 'is for a bet that has "rides_on"')
         return None
-    fields.refuse(("state", "several", "stays_up"), 'comes from the bet that this one rides "on"')
-    place = fields["on"].place
-    label = scope.fill(text(fields["on"]), place)
+    fields.refuse(("state", "several", "stays_up"), "comes from the bet that this one rides on")
+    place = fields["rides_on"].place
+    label = scope.fill(text(fields["rides_on"]), place)
     if label not in earlier:
         raise InputError(f'no bet "{label}" comes before this one.{suggest(label, earlier)}', place)
     if earlier[label].on:

@@ -61,7 +61,7 @@ BET = {
     "locked": "When the bet cannot be taken down or changed.",
     "stays_up": "True if the stake stays on the table after a win.",
     "several": "True if a new one may be made once the last has left its starting state.",
-    "on": "The bet that this one rides on, and whose state it reads.",
+    "rides_on": "The bet that this one rides on, and whose state it reads.",
     "max_odds": "The greatest stake, as a multiple of the bet that this one rides on.",
     "commission": "A charge on the stake or on the win.",
     "claim": "The edge or chance of winning that the author expects, to be checked.",

@@ -80,7 +80,11 @@ def binned(distribution: Sequence[FinalBankroll]) -> Binned:
     weight = (shares + exact) / (shares + exact).sum()
     first, last = np.searchsorted(np.cumsum(weight), [_TAIL, 1 - _TAIL])
     low, high = values[first], values[last]
-    usual = values[first : last + 1][weight[first : last + 1] > 1e-6]
+    # The step is that between the likelier bankrolls, leaving the spikes at each end aside.
+    inner = weight[first + 1 : last]
+    heaviest = np.argsort(-inner)
+    likely = heaviest[: np.searchsorted(np.cumsum(inner[heaviest]), 0.8 * inner.sum()) + 1]
+    usual = np.sort(values[first + 1 : last][likely])
     step = float(np.quantile(np.diff(usual), 0.5, method="lower")) if len(usual) > 1 else 1.0
     rough = (high - low) / _BINS
     width = step * max(1, math.ceil(rough / step)) if len(usual) > 8 else rough or step

@@ -16,11 +16,13 @@ from simcasino._stats.intervals import Estimate, around, percentile, proportion,
 from simcasino._stats.verdict import Check, chernoff_p, count_check, findable_mean
 
 
+def _sd(tally: Tally, key: str) -> float:
+    return sample_sd(tally.sums[key], tally.sums[f"{key}^2"], tally.size)
+
+
 def sample_mean(tally: Tally, key: str, exact: float | None = None, sd: float = 0) -> Estimate:
     """`sd`, the exact one, is a floor: a sample that missed a rare large result has too little."""
-    total, squares = tally.sums[key], tally.sums[f"{key}^2"]
-    sd = max(sd, sample_sd(total, squares, tally.size))
-    return around(total / tally.size, sd, tally.size, exact)
+    return around(tally.sums[key] / tally.size, max(sd, _sd(tally, key)), tally.size, exact)
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,25 @@ class Sessions:
             return values.get(key, exact.drop).astype(float), exact.chance
         return None
 
-    def mean(self, key: str) -> Estimate:
+    def _exact_moments(self, key: str) -> tuple[float | None, float]:
+        """The exact mean, and the least that the SD can be taken to be."""
+        exact = self.exact
         if known := self._exact_values(key):
             values, chances = known
             centre = float(values[0]) + math.fsum(((values - values[0]) * chances).tolist())
             sd = math.sqrt(math.fsum(((values - centre) ** 2 * chances).tolist()))
-            return sample_mean(self.tally, key, centre, sd if values.min() < values.max() else 0)
-        if self.exact and key == "rounds":
-            variance = max(self.exact.rounds_square - self.exact.rounds**2, 0)
-            return sample_mean(self.tally, key, self.exact.rounds, math.sqrt(variance))
-        exact = self.exact.handle if self.exact and key == "handle" else None
-        return sample_mean(self.tally, key, exact)
+            return centre, sd if values.min() < values.max() else 0
+        if exact and key == "rounds":
+            return exact.rounds, math.sqrt(max(exact.rounds_square - exact.rounds**2, 0))
+        if exact and key == "handle" and exact.rounds:
+            # Handle goes with length, so add any spread of length that the sample missed.
+            missed = self._exact_moments("rounds")[1] ** 2 - _sd(self.tally, "rounds") ** 2
+            more = max(missed, 0) * (exact.handle / exact.rounds) ** 2
+            return exact.handle, math.sqrt(_sd(self.tally, key) ** 2 + more)
+        return (0.0 if exact and key == "handle" else None), 0
+
+    def mean(self, key: str) -> Estimate:
+        return sample_mean(self.tally, key, *self._exact_moments(key))
 
     def _chance(self, key: str) -> float | None:
         exact = self.exact
@@ -99,7 +109,7 @@ class Sessions:
     def _luck_errors(self) -> tuple[float, float]:
         """The standard error of the mean luck: as seen, and as the stakes foretell."""
         sums, size = self.tally.sums, self.tally.size
-        seen = sample_sd(sums["luck"], sums["luck^2"], size) / math.sqrt(size)
+        seen = _sd(self.tally, "luck") / math.sqrt(size)
         return seen / FINE, math.sqrt(sums["risk^2"]) / size / FINE
 
     def resolution(self, level: float) -> float | None:

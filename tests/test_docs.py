@@ -1,0 +1,62 @@
+"""Every example in the README and the docs runs, and prints what is shown."""
+
+import re
+
+import pytest
+
+import simcasino
+from examples import outputs
+from simcasino import _limits
+from simcasino._config import keys
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_print_what_is_shown(page, tmp_path):
+    for shown, printed in outputs(page, tmp_path):
+        rest = f"\n{printed}"
+        for part in filter(None, re.split(r"(?m)^\.\.\.\n", shown)):
+            assert f"\n{part}" in rest, f"{part}is not in:\n{printed}"
+            rest = rest[rest.index(f"\n{part}") + len(part) :]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", read(page)):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        headings = re.findall("(?m)^#+ (.*)", read(path))
+        assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read("README.md")] == []
+
+
+def test_every_key_and_public_name_is_documented():
+    for page, names in {
+        "games": [*keys.GAME, *keys.DIE, *keys.BET, *keys.BET_RULE, *keys.COMMISSION, *keys.CLAIM],
+        "strategies": [
+            *keys.STRATEGY,
+            *keys.WAGER,
+            *keys.SYSTEM,
+            *keys.SESSION,
+            *keys.SYSTEM_NAMES,
+        ],
+        "api": simcasino.__all__,
+    }.items():
+        text = read(f"docs/{page}.md")
+        assert [name for name in names if not re.search(rf"`{name}`|\b{name}:", text)] == []
+
+
+def test_every_limit_is_stated():
+    figures = re.findall(r"\d[\d,]*(?:e\d+)?", read("docs/limits.md"))
+    stated = {float(figure.replace(",", "")) for figure in figures}
+    limits = {name: value for name, value in vars(_limits).items() if name.isupper()}
+    assert {name: value for name, value in limits.items() if value not in stated} == {}
