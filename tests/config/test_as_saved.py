@@ -56,6 +56,7 @@ def test_encodings_and_line_ends(encoding, newline, tmp_path):
         ("bets:", "x-even: &even {pays: 1 to 1}\nbets:"),
         ("bets:\n  petit:\n", "x-base: &base {pays: 9}\nbets:\n  petit:\n    <<: *base\n"),
         ('name: "Café game"', '---\n# a comment\nname: "Café game"'),
+        (CLEAN, f"```yaml\n{CLEAN}```\n"),
     ],
 )
 def test_other_spellings(old, new, tmp_path):

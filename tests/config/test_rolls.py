@@ -46,6 +46,7 @@ PLAIN = [
     "sep=;\n3,0;4,0\n6,0;1,0\n2,0;2,0\n",
     "3.0, 4.0\n6.0, 1.0\n2.0, 2.0\n",
     "3-4\n6-1\n2-2\n",
+    "```csv\nd1,d2\n3,4\n6,1\n2,2\n```\n",
     "34\n61\n22\n",
     "(3, 4)\n(6, 1)\n(2, 2)\n",
     'dice\n"3,4"\n"6,1"\n"2,2"\n',
@@ -72,6 +73,7 @@ WITH_EXTRAS = [
     "Ann,3,4\nAnn,6,1\nBo,2,2\n",
     "1700000000,3,4\n1700000040,6,1\n1700000095,2,2\n",
     'shooter,d1,d2,note\n"Lee, A",3,4,\n"Lee, A",6,1,"a ""hot"", loud table"\nBo,2,2\n',
+    'd1,d2,note\n3,4,"cocked,\n\n5,5 at first"\n6,1,a 5" drop\n2,2,a 9" drop\n',
     "d1,d2\n3,4\nd1,d2\n6,1\n2,2\n",
 ]
 
@@ -139,6 +141,8 @@ def test_totals_alone(read, text):
         ("3,4\n5,\n2,2\n", 2, "no face for d2"),
         ("3-4\n3-9\n2-2\n", 2, '"9" is not a face'),
         ("3-x\n3-4\n2-2\n", 1, '"x" is not a face'),
+        ("d1\n3\n6\n2\n", 2, "has 2 dice"),
+        ('d1,d2,note\n3,4,"a\nb"\n5,7,\n', 4, "not a face"),
         ("7\n13\n4\n", 2, "not a total"),
         ("d1,d2,total\n3,4,7\n5,5,9\n", 3, "add up to 10"),
         ("3,4,7\n5,5,9\n6,2,8\n", 2, "add up to 10"),

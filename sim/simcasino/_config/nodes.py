@@ -19,6 +19,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _SPACED_ODDS = re.compile(r"(: +[0-9][0-9.]*)( *: +)([0-9][0-9.]*)")
 _CURLY_VALUE = re.compile(r"(?m)(: +)“([^“”\"\n]*)”( *(?:#.*)?)$")
+_FENCE = re.compile(r"(?m)^```\w* *$")
 _CURLY_WHOLE = re.compile(r"“([^“”]*)”|‘([^‘’]*)’")
 
 
@@ -60,13 +61,20 @@ def parse_yaml(text: str, source: str) -> Node:
     try:
         return _Builder(text, source).document()
     except yaml.YAMLError:
-        # `pays: 7 : 6` and curly quotes are not YAML, but their meaning is plain.
-        mended = _SPACED_ODDS.sub(lambda m: f"{m[1]}:{m[3]}".ljust(len(m[0])), text)
-        mended = _CURLY_VALUE.sub(r'\1"\2"\3', mended)
+        text = mended(text)
     try:
-        return _Builder(mended, source).document()
+        return _Builder(text, source).document()
     except yaml.YAMLError as error:
-        raise _explain(error, mended, source) from None
+        raise _explain(error, text, source) from None
+
+
+def mended(text: str) -> str:
+    """`pays: 7 : 6`, curly quotes and a pasted code fence are not YAML, but their meaning is plain.
+
+    Every value keeps its line and column.
+    """
+    text = _SPACED_ODDS.sub(lambda m: f"{m[1]}:{m[3]}".ljust(len(m[0])), text)
+    return _CURLY_VALUE.sub(r'\1"\2"\3', _FENCE.sub("", text))
 
 
 def _explain(error: yaml.YAMLError, text: str, source: str) -> InputError:
@@ -208,8 +216,8 @@ def _entries(children: list[Node], place: Place) -> Entries:
             if i and isinstance(left := children[i - 1], Scalar) and _split_number(left, key):
                 raise _comma_error(left, key)
             if ":" in key.text and not key.quoted:
-                mended = key.text.replace(":", ": ", 1)
-                raise InputError(f'put a space after the colon: "{mended}"', key.place)
+                spaced = key.text.replace(":", ": ", 1)
+                raise InputError(f'put a space after the colon: "{spaced}"', key.place)
             value = Scalar("", key.place)
         if key.text == "<<":
             merged += value.items if isinstance(value, Items) else [value]

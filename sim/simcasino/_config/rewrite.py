@@ -12,8 +12,7 @@ from typing import Any
 
 import yaml
 
-from simcasino._config import nodes
-from simcasino._config.nodes import Items, Node, Scalar, parse_yaml
+from simcasino._config.nodes import Items, Node, Scalar, mended, parse_yaml
 from simcasino._errors import InputError
 
 Data = Any  # text, None for an empty value, or a list or dict of these
@@ -32,7 +31,7 @@ def data_of(node: Node) -> Data:
 
 def rewrite(text: str, wanted: dict[str, Data]) -> tuple[str, bool]:
     """The new text, and whether it keeps the old one's layout and comments."""
-    for attempt in (text, _mended(text)):
+    for attempt in (text, mended(text)):
         try:
             edited = _Editor(attempt).edited(wanted)
             if edited is not None and data_of(parse_yaml(edited, "")) == wanted:
@@ -40,11 +39,6 @@ def rewrite(text: str, wanted: dict[str, Data]) -> tuple[str, bool]:
         except (yaml.YAMLError, InputError):
             continue
     return "".join(_pair(key, value, 0) for key, value in wanted.items())[1:] + "\n", False
-
-
-def _mended(text: str) -> str:
-    """As `parse_yaml` mends it."""
-    return nodes._CURLY_VALUE.sub(r'\1"\2"\3', nodes._SPACED_ODDS.sub(r"\1:\3", text))
 
 
 def _inline(value: Data, bracketed: bool) -> str:

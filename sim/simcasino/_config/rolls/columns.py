@@ -144,7 +144,9 @@ def _alone(sheet: Sheet, reader: Reader, column: int, total: int | None) -> Colu
         raise InputError(f'{doubt}. Add a header line: "total" or "dice".', sheet.place(0))
     if not totals and (reader.parts(cells[0]) or not reader.numeric):
         return Columns(joined=column)
-    if len(cells) >= 30 and share(cells, reader.face) == 1 and totals < 1:
+    title = clean(sheet.titles()[column])
+    one_die = reader.role(title) == "face" or (reader.role(title) == "die" and title[-1].isdigit())
+    if share(cells, reader.face) == 1 and (one_die or (len(cells) >= 30 and totals < 1)):
         raise _mismatch(sheet, reader, 1)
     return Columns(total=column)
 

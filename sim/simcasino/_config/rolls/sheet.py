@@ -5,6 +5,7 @@ import difflib
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,12 +18,14 @@ if TYPE_CHECKING:
     import polars as pl
 
 SAMPLE = 300  # rows from which the layout is worked out
-_BLANK = r"^[\s,;|\"\x1a\u200b\ufeff]*$|^[\s|:+]*[-=]{3}[-=\s|:+]*$"
+_BLANK = r"^[\s,;|\"\x1a\u200b\ufeff]*$|^[\s|:+]*[-=]{3}[-=\s|:+]*$|^```\w*\s*$"
 _COMMENT = r'^\s*"?#'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|[A-Z/0]+[!?])'
 _REMARK = r"\s+#(?:\s.*|[^,;\t\"]*)$"
 _QUOTED = r'"(?:[^"]|"")*"'
 _BRACKETED = r"\([^()]*\)|\[[^\[\]]*\]"
+_OPENS = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")+$')
+_CLOSES = re.compile(r'(?:[^"]|"")*"(?:[,;\t]|$)')
 _MISSPELT = re.compile(
     r"n/?a|nan|null|none|#\S+[!?a]|[?x*.-]+|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|[^a-z]*[0-9][^a-z]*[a-z]?[^a-z]*"
@@ -78,7 +81,7 @@ def read_sheet(path: Path, reader: Reader) -> Sheet:
     import polars as pl
 
     source = str(path)
-    lines, comments = _lines(path)
+    lines, comments, joins = _lines(path)
     stated = re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines["text"][0], re.I) if len(lines) else None
     lines = lines[1:] if stated else lines
     if not len(lines):
@@ -107,7 +110,7 @@ def read_sheet(path: Path, reader: Reader) -> Sheet:
             titles = _header(text, separator, width, reader)
             if len(titles) == width and all(reader.role(title) != "unknown" for title in titles):
                 header = titles
-    notes = _skipped(source, lines[: start - known])
+    notes = (*_skipped(source, lines[: start - known]), *joins)
     if known and (again := body["text"] == head[start - 1]).any():
         notes += (f"{source}:{body.filter(again)['line'][0]}: skipped repeats of the header.",)
         body = body.filter(~again)
@@ -119,8 +122,8 @@ def read_sheet(path: Path, reader: Reader) -> Sheet:
     return Sheet(source, separator, body, header, sample, notes)
 
 
-def _lines(path: Path) -> "tuple[pl.DataFrame, pl.DataFrame]":
-    """The lines that are not empty: those of data, and the comments."""
+def _lines(path: Path) -> "tuple[pl.DataFrame, pl.DataFrame, tuple[str, ...]]":
+    """The lines that are not empty: those of data, and the comments. Then any notes."""
     import polars as pl
 
     limit = _limits.LOG_BYTES
@@ -129,6 +132,10 @@ def _lines(path: Path) -> "tuple[pl.DataFrame, pl.DataFrame]":
             cause = f"this file is larger than the limit of {limit:,} bytes"
             raise InputError(cause, Place(str(path)))
     texts = pl.Series("text", [read_text(path, limit)]).str.split("\n").explode()
+    texts, joined = _unbroken(texts)
+    notes = tuple(
+        f"{path}:{line}: a quoted cell runs over several lines, read as one row." for line in joined
+    )
     text = pl.col("text")
     lines = texts.to_frame().with_row_index("line", 1).filter(~text.str.contains(_BLANK))
     if len(long := lines.filter(text.str.len_chars() > _limits.LOG_LINE)):
@@ -137,7 +144,22 @@ def _lines(path: Path) -> "tuple[pl.DataFrame, pl.DataFrame]":
     comment = lines["text"].str.contains(_COMMENT)
     if comment.any():
         comment &= ~lines["text"].str.contains(_SPREADSHEET_ERROR)
-    return lines.filter(~comment), lines.filter(comment)
+    return lines.filter(~comment), lines.filter(comment), notes
+
+
+def _unbroken(texts: "pl.Series") -> "tuple[pl.Series, list[int]]":
+    """Moves the rest of a cell that holds line breaks up to its first line, and lists those."""
+    if not texts.str.contains('"', literal=True).any():
+        return texts, []
+    odd = (texts.str.count_matches('"', literal=True) % 2 == 1).arg_true().to_list()
+    changes: dict[int, str] = {}
+    firsts = []
+    for first, last in pairwise(odd):
+        if first not in changes and _OPENS.search(texts[first]) and _CLOSES.match(texts[last]):
+            changes |= dict.fromkeys(range(first, last + 1), "")
+            changes[first] = " ".join(texts[first : last + 1])
+            firsts.append(first + 1)
+    return texts.scatter(list(changes), list(changes.values())) if changes else texts, firsts
 
 
 def _separator(texts: list[str], reader: Reader) -> str:
