@@ -13,7 +13,8 @@ from simcasino import _limits
 from simcasino._config import numbers
 from simcasino._config.game import read_game
 from simcasino._config.nodes import Entries, Node
-from simcasino._config.strategy import find_strategy, read_strategy, read_terms
+from simcasino._config.strategy import find_strategy, read_strategy
+from simcasino._config.terms import read_terms
 from simcasino._errors import InputError, Place
 from simcasino._files import check_target
 from simcasino._model.compile import compile_game

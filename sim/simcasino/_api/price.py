@@ -15,10 +15,10 @@ from simcasino._config.fields import entries
 from simcasino._config.game import game_from_tree
 from simcasino._config.nodes import parse_yaml
 from simcasino._config.repriced import Repriced, repriced_text
-from simcasino._design.pricing import BetPrice, price_bet
-from simcasino._design.pricing_search import search
-from simcasino._design.pricing_target import named_bets, read_target
-from simcasino._design.pricing_tiers import with_tiers
+from simcasino._design.pricing.bet import BetPrice, price_bet
+from simcasino._design.pricing.search import search
+from simcasino._design.pricing.target import named_bets, read_target
+from simcasino._design.pricing.tiers import with_tiers
 from simcasino._errors import InputError, Place
 from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._files import check_target, write_text

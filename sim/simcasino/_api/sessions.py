@@ -16,7 +16,6 @@ from simcasino._model.compile import compile_game
 from simcasino._model.game import Game
 from simcasino._model.machine import Machine
 from simcasino._model.strategy import Session, Strategy
-from simcasino._play.seats import CUT_SHORT, GOAL, STOP_LOSS
 from simcasino._play.study import Player, StudyJob
 from simcasino._play.tally import Tally
 from simcasino._results.study import StrategyFindings
@@ -121,10 +120,7 @@ def session_rows(job: StudyJob, size: int) -> Iterator[dict[str, Array]]:
                     for key, value in chips.items()
                 },
                 "rounds": played.counts[ROUNDS],
-                "ruin": played.ruined,
-                "goal": played.stop == GOAL,
-                "stop_loss": played.stop == STOP_LOSS,
-                "cut_short": (played.stop == CUT_SHORT) & ~played.ruined,
+                **played.events(),
                 "refused": played.counts[REFUSED],
                 "cut": played.counts[CUT],
             }

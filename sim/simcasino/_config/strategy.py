@@ -1,24 +1,23 @@
 """Reading a strategy, for one game."""
 
-import math
 from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from simcasino._config import keys, numbers
 from simcasino._config.binder import bind, condition
 from simcasino._config.family import lookup, members, pick, selector
-from simcasino._config.fields import Fields, choice, entries, flag, items, scalar, text, within
+from simcasino._config.fields import Fields, choice, entries, items, scalar, text, within
 from simcasino._config.files import find, read_tree
 from simcasino._config.kinds import as_number, operation
 from simcasino._config.nodes import Entries, Items, Node, Scalar
 from simcasino._config.scope import Scope, Typed, money
 from simcasino._config.state import read_sets, read_state
 from simcasino._config.systems import as_multiple, legal_stake, read_system
+from simcasino._config.terms import read_terms
 from simcasino._errors import InputError, Place
 from simcasino._model.compile import compile_game
 from simcasino._model.expr import FALSE, TRUE, Expr, const, name
@@ -214,34 +213,3 @@ def _check_odds(wager: Wager, parent: Wager, given: Node, game: Game) -> None:
         legal_stake(
             wager.staking.value * game.chip, bet, game.chip, given.place, least * flat.value
         )
-
-
-def read_terms(node: Node, game: Game) -> Terms:
-    fields = Fields(node, keys.SESSION, "terms such as {bankroll: 500, rounds: 400}")
-
-    def amount(key: str) -> int | None:
-        what = f"a {key.replace('_', ' ')}"
-        return fields.read(key, lambda given: numbers.chips(given, game.chip, what), None)
-
-    if "rounds" in fields:
-        fields.refuse(("hours",), 'and "rounds" both limit the length. Give one of them.')
-    if not game.has_shooters:
-        fields.refuse(("shooters",), f"cannot be counted: {game.name} has none")
-    rounds: int | Literal["unlimited"] | None = None
-    if "rounds" in fields:
-        unlimited = text(fields["rounds"]).lower() == "unlimited"
-        rounds = "unlimited" if unlimited else numbers.whole(fields["rounds"], high=10**12)
-    elif "hours" in fields:
-        if game.rounds_per_hour is None:
-            cause = f'{game.name} has no "rounds_per_hour". Add it to the game, or give rounds.'
-            raise InputError(cause, fields["hours"].place)
-        rounds = math.ceil(numbers.positive(fields["hours"]) * game.rounds_per_hour)
-    return Terms(
-        bankroll=amount("bankroll"),
-        rounds=rounds,
-        win_goal=amount("win_goal"),
-        stop_loss=amount("stop_loss"),
-        shooters=fields.read("shooters", numbers.whole, None),
-        rebuys=fields.read("rebuys", lambda given: numbers.whole(given, 0, 1000), None),
-        play_out=fields.read("play_out", flag, None),
-    )

@@ -9,7 +9,7 @@ from simcasino._model.machine import STANDS, Machine
 from simcasino._model.outcomes import steps
 from simcasino._model.track import track_of
 
-DENSE_NODES = 48
+_DENSE_NODES = 48
 # Going back to a fresh table this rarely gives every track one long run, whatever its shape.
 _RESTART = 1e-10
 
@@ -33,7 +33,7 @@ def edges(machine: Machine, name: str, columns: Floats, most_sparse: int) -> Flo
     """
     track, bet = track_of(machine, name), machine.bets[name].bet
     nodes, width = track.next.shape
-    if nodes > DENSE_NODES:
+    if nodes > _DENSE_NODES:
         from scipy.sparse import csc_array, eye_array
         from scipy.sparse.linalg import spsolve
 

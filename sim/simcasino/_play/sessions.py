@@ -12,7 +12,7 @@ from simcasino._model.money import check_money
 from simcasino._model.strategy import Session
 from simcasino._play.leap import STRETCH, leap
 from simcasino._play.rolls import Rolls
-from simcasino._play.seats import CUT_SHORT, NO_STOP, Seats, TableSeats
+from simcasino._play.seats import CUT_SHORT, GOAL, NO_STOP, STOP_LOSS, Seats, TableSeats
 from simcasino._table.layout import DONE, HANDLE, ROUNDS, RUINED
 
 _BLOCK = 32
@@ -37,6 +37,15 @@ class Played:
     @property
     def net(self) -> Ints:
         return self.bankroll - self.drop
+
+    def events(self) -> dict[str, Mask]:
+        return {
+            "ruin": self.ruined,
+            "goal": self.stop == GOAL,
+            "stop_loss": self.stop == STOP_LOSS,
+            "cut_short": (self.stop == CUT_SHORT) & ~self.ruined,
+            "ahead": self.net > 0,
+        }
 
 
 class SessionDice:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import combinations
 
 import numpy as np
 
 from simcasino import _limits
 from simcasino._errors import InputError
-from simcasino._model.arrays import Array, Ints
+from simcasino._model.arrays import Ints
 from simcasino._model.game import digest
+from simcasino._play.figures import tally_of
 from simcasino._play.rolls import Cup
-from simcasino._play.seats import CUT_SHORT, GOAL, STOP_LOSS, DealerSeats, Seats, TableSeats
+from simcasino._play.seats import DealerSeats, Seats, TableSeats
 from simcasino._play.sessions import LEAP_LANES, Played, SessionDice, play_sessions
-from simcasino._play.tally import Histogram, Tally, exact_dot
+from simcasino._play.tally import Tally
 from simcasino._table.dealer import Dealer
-from simcasino._table.layout import CUT, DUE, HANDLE, REFUSED, RISK, ROUNDS, THEORETICAL, Setup
+from simcasino._table.layout import Setup
 from simcasino._table.systems import LineFullError
 from simcasino._table.tabulate import Table
 
@@ -25,9 +25,6 @@ _DEALER_LANES = 1 << 15  # the dealer makes many small calls a round, so it gain
 _DEALER_CELLS = 1 << 22
 _CHUNK_SESSIONS = (1 << 12, 1 << 16)
 _MARKS = 20
-DIGITS = 4  # significant digits kept in a histogram
-FINE = 2**24  # expected figures are summed as whole numbers of 1/FINE chips
-BUY_INS = 1024  # a key of the "outcome" histogram is bankroll * BUY_INS + the number of buy-ins
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,16 +85,8 @@ class StudyJob:
                     ) from None
 
     def play(self, index: int, size: int) -> Tally:
-        played = self.sessions(index, size)
-        sums: dict[str, int] = {}
-        histograms: dict[str, Histogram] = {}
-        for i, (player, each) in enumerate(zip(self.players, played, strict=True)):
-            buy_in = player.setup.session.bankroll
-            sums |= {f"{i}/{key}": value for key, value in _sums(each, self.marks)}
-            histograms |= {f"{i}/{key}": value for key, value in _histograms(each, buy_in)}
-        for (i, a), (j, b) in combinations(enumerate(played), 2):
-            sums |= {f"{i}-{j}/{key}": value for key, value in _differences(a, b)}
-        return Tally(size, sums, histograms)
+        buy_ins = [player.setup.session.bankroll for player in self.players]
+        return tally_of(self.sessions(index, size), buy_ins, self.marks)
 
 
 def _power_of_two(near: int, low: int, high: int) -> int:
@@ -115,88 +104,3 @@ def _marks(rounds: int, unlimited: bool) -> Ints:
 def _joined(batches: list[Played]) -> Played:
     columns = ([getattr(batch, field.name) for batch in batches] for field in fields(Played))
     return Played(*(np.concatenate(column, axis=-1) for column in columns))
-
-
-def _moments(name: str, values: Ints) -> Iterator[tuple[str, int]]:
-    yield name, exact_dot(values, np.ones_like(values))
-    yield f"{name}^2", exact_dot(values, values)
-
-
-def _fine_moments(name: str, values: Array) -> Iterator[tuple[str, int]]:
-    """The moments of floats, rounded to 1/FINE where they are small enough to allow it."""
-    coarser = max(0, int(np.abs(values).max() * FINE).bit_length() - 60)
-    total, squares = _moments(name, np.rint(np.ldexp(values * FINE, -coarser)).astype(np.int64))
-    yield name, total[1] << coarser
-    yield squares[0], squares[1] << 2 * coarser
-
-
-def _sums(played: Played, marks: Ints) -> Iterator[tuple[str, int]]:
-    net, rounds = played.net, played.counts[ROUNDS]
-    whole = {
-        "net": net,
-        "bankroll": played.bankroll,
-        "drop": played.drop,
-        "drawdown": played.drawdown,
-        "rounds": rounds,
-        "handle": played.counts[HANDLE],
-        "refused": played.counts[REFUSED],
-        "cut": played.counts[CUT],
-    }
-    for name, values in whole.items():
-        yield from _moments(name, values)
-    yield "net*drop", exact_dot(net, played.drop)
-    yield from _fine_moments("theoretical", played.expected[THEORETICAL])
-    yield from _fine_moments("luck", net + played.expected[DUE])
-    yield from _fine_moments("risk", np.sqrt(played.expected[RISK]))
-    events = {
-        "ruin": played.ruined,
-        "goal": played.stop == GOAL,
-        "stop_loss": played.stop == STOP_LOSS,
-        "cut_short": (played.stop == CUT_SHORT) & ~played.ruined,
-        "ahead": net > 0,
-    }
-    ruin_times = rounds[played.ruined]
-    for i, mark in enumerate(marks.tolist()):
-        events[f"ruined@{i}"] = ruin_times <= mark
-        events[f"seated@{i}"] = (rounds > mark) | ((rounds == mark) & ~played.ruined)
-    for name, happened in events.items():
-        yield name, int(np.count_nonzero(happened))
-
-
-def _differences(a: Played, b: Played) -> Iterator[tuple[str, int]]:
-    yield from _moments("net", b.net - a.net)
-    yield from _moments("rounds", b.counts[ROUNDS] - a.counts[ROUNDS])
-    events = {
-        "ruin": (a.ruined, b.ruined),
-        "goal": (a.stop == GOAL, b.stop == GOAL),
-        "ahead": (a.net > 0, b.net > 0),
-    }
-    for name, (first, second) in events.items():
-        yield f"{name}+", int(np.count_nonzero(second & ~first))
-        yield f"{name}-", int(np.count_nonzero(first & ~second))
-
-
-def significant(values: Ints) -> Ints:
-    """Cuts to DIGITS significant digits, toward zero, so that a histogram stays small."""
-    size = np.abs(values)
-    step = 10 ** np.searchsorted(10 ** np.arange(DIGITS, 19), size, side="right")
-    cut: Ints = np.sign(values) * (size // step * step)
-    return cut
-
-
-def binned(bankrolls: Ints, buy_in: int) -> Ints:
-    """A bankroll's bin is finest near nothing and near the buy-in."""
-    near_buy_in = buy_in + significant(bankrolls - buy_in)
-    return np.where(2 * bankrolls < buy_in, significant(bankrolls), near_buy_in)
-
-
-def _histograms(played: Played, buy_in: int) -> Iterator[tuple[str, Histogram]]:
-    for name, values in (("drawdown", played.drawdown), ("rounds", played.counts[ROUNDS])):
-        raw = Histogram.of(values)
-        yield name, Histogram.merging(significant(raw.values), raw.counts)
-    for i, values in enumerate(played.along):
-        raw = Histogram.of(values)
-        yield f"bankroll@{i}", Histogram.merging(binned(raw.values, buy_in), raw.counts)
-    raw = Histogram.of(played.bankroll * BUY_INS + played.drop // buy_in)
-    bankrolls, buy_ins = np.divmod(raw.values, BUY_INS)
-    yield "outcome", Histogram.merging(binned(bankrolls, buy_in) * BUY_INS + buy_ins, raw.counts)

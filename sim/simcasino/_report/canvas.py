@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
-from simcasino._report.markup import Chart, visible
+from simcasino._report.document import visible
+from simcasino._report.markup import Chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,19 +1,14 @@
 """Blocks as HTML. Jinja2 escapes every string; only a chart's SVG goes in as it is."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from simcasino._report.document import Bars, Block, Document, Grid
+from simcasino._report.document import Bars, Block, Document, Grid, visible
 
 if TYPE_CHECKING:
     import jinja2
-
-_UNSEEN = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 
 
 @dataclass(frozen=True)
@@ -59,11 +54,6 @@ Part = Block | Gallery | Facts | Listing | Card
 class Section:
     title: str
     parts: Sequence[Part]
-
-
-def visible(text: str) -> str:
-    """Spells out the characters that would break XML or reorder the text around them."""
-    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def fragment(document: Document) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from simcasino._design.pricing import BetPrice, Option
+from simcasino._design.pricing.bet import BetPrice, Option
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record

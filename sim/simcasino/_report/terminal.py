@@ -1,22 +1,19 @@
 """A document in the terminal. All text goes through rich's Text, so none is read as markup."""
 
-import re
-
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph, visible
 
 _STYLES = {"plain": "", "note": "dim", "good": "bold green", "bad": "bold red"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PROSE_WIDTH = 100
-_CONTROL = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text), style)
+    return Text(visible(text), style)
 
 
 def show(document: Document, console: Console) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from simcasino._model.arrays import Ints
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
-from simcasino._play.study import BUY_INS, FINE
+from simcasino._play.figures import BUY_INS, FINE
 from simcasino._play.tally import Tally
 from simcasino._results.study import (
     Difference,

@@ -28,9 +28,8 @@ _WORK = 50_000_000  # outcomes x draws
 def biased_edges(machine: Machine, evidence: Evidence) -> dict[str, Estimate]:
     """With only totals recorded, just the bets that read nothing else."""
     if not evidence.dice:
-        names = _on_totals(machine.game)
-        machine = compile_game(machine.game, names, ["total"]) if names else machine
-    if not machine.bets or not (evidence.dice or names):
+        machine = compile_game(machine.game, _on_totals(machine.game), ["total"])
+    if not machine.bets:
         return {}
     dice = machine.game.dice
     cost = len(machine.outcomes) * max(len(die.ways) for die in dice) * len(dice)

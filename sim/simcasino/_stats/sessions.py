@@ -10,7 +10,7 @@ import numpy as np
 from simcasino._exact.sessions import ESCAPE, ExactSession
 from simcasino._model.arrays import Floats, Ints
 from simcasino._model.strategy import Session
-from simcasino._play.study import BUY_INS, FINE, binned
+from simcasino._play.figures import BUY_INS, FINE, binned
 from simcasino._play.tally import Histogram, Tally
 from simcasino._stats.intervals import Estimate, around, percentile, proportion, sample_sd
 from simcasino._stats.verdict import Check, chernoff_p, count_check, findable_mean

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Literal
 
 from simcasino import _limits
-from simcasino._design.pricing_edge import Curve, Pays, curve_of, rounded_edge
-from simcasino._design.pricing_search import Problem, cost, search, stake_for
-from simcasino._design.pricing_target import Target
+from simcasino._design.pricing.edge import Curve, Pays, curve_of, rounded_edge
+from simcasino._design.pricing.search import Problem, cost, search, stake_for
+from simcasino._design.pricing.target import Target
 from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Bet
 

@@ -12,8 +12,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from simcasino import _limits
-from simcasino._design.pricing_edge import Curve, Pays
-from simcasino._design.pricing_target import Target
+from simcasino._design.pricing.edge import Curve, Pays
+from simcasino._design.pricing.target import Target
 
 # The second term of simple odds, easiest first: chips are counted in twos and fives.
 STAKES = (1, 2, 5, 4, 3, 6, 10, 20)

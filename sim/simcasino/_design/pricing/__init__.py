@@ -1,0 +1,1 @@
+"""Proposes simple pays for an edge."""
