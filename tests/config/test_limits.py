@@ -28,7 +28,7 @@ PAST = {
     "dice": f"dice: 1000000d6\n{BET}",
     "faces": f"dice: 1d999999999\n{BET}",
     "face range": f"dice: {{faces: 1..999999999}}\n{BET}",
-    "outcomes": winning(" + ".join(f"d{n}" for n in range(1, 31)) + " > 9", "30d6"),
+    "outcomes": winning(" or ".join(f"d{n} > {n % 5 + 1}" for n in range(1, 31)), "30d6"),
     "wide outcomes": winning("d1 > d2", "2d50000"),
     "long sums": winning("total > 9", "200d500"),
     "bets": "dice: 2d6\nbets:\n  a{i}_{j}: {for: {i: 1..999, j: 1..999}, win: all_same, pays: 1}",

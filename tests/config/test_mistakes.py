@@ -21,6 +21,13 @@ MISTAKES = [
     (winning("total = 4"), "4:16", 'Write "==" to compare'),
     (winning("total == 4 or 17"), "4:24", "not a condition"),
     (winning("total == 4 && d1 == 2"), "4:21", 'Write "and"'),
+    (winning("total in [2-4, 9]"), "4:20", "For a range, write 2..4"),
+    (winning("total in [9..4]"), "4:20", "from low to high"),
+    (bet("win: all_same", "lose: 1/2", "pays: 1"), "5:11", 'use "rules"'),
+    (bet("win: all_same", "pays: 1", "claim: {edge: 16.67}"), "6:19", "Did you mean 16.67%?"),
+    (bet("for: {n: [4]}", "except: [b]", "win: all_same", "pays: 1"), "5:14", "not in this family"),
+    ("dice: [{sides: 2, weights: [45%, 50%]}]\n", "1:28", "95.0%, not 100%"),
+    ("extends: sicbo\nremove: [total_44]\n", "2:10", 'Did you mean "total_4"?'),
     (winning("total in 4"), "4:19", "needs a list"),
     (winning("total in [1,000]"), "4:20", "a comma separates values"),
     (winning("total / 2 == 4"), "4:16", 'write "//"'),
@@ -115,3 +122,13 @@ def test_an_odd_bet_is_a_plain_warning(text, warning, write):
 def test_a_guard_protects_a_division(write):
     result = simcasino.exact(write(winning("d1 != 1 and 6 % (d1 - 1) == 0")))
     assert result.bets[0].ways == 3 * 36
+
+
+def test_a_rule_that_an_earlier_one_hides_is_a_warning(write):
+    rules = (
+        "  - {when: total >= 12, pays: 1}",
+        "  - {when: total == 18, pays: 3}",
+        "  - lose: true",
+    )
+    [warning] = simcasino.exact(write(bet("rules:", *rules))).warnings
+    assert ':6:9: bet "a": this rule never acts' in warning

@@ -22,8 +22,9 @@ table:
 bets:
   first_{n}:
     description: Wins half the time.
-    for: {n: 1..3}
-    where: n < 3
+    for: {n: 1..4}
+    where: n < 4
+    except: [first_3]
     win: d1 == n and not bonus
     lose: d1 != n and not bonus
     push: bonus

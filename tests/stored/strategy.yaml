@@ -7,8 +7,9 @@ bets:
   pass: {stake: 10, system: {ladder: [1x, 2x], climb: loss, top: restart}}
   pass_odds: {stake: 1x, if_short: bet_rest}
   place_{n}:
-    for: {n: 6..8}
+    for: {n: 6..9}
     where: n != 7
+    except: [place_9]
     by: n
     stake: {6: 6, 8: 12}
     when: not come_out

@@ -187,6 +187,8 @@ def _claims(node: Node, by: Typed | None) -> tuple[Claim, ...]:
     for figure in ("edge", "p_win"):
         if figure in fields:
             given = scalar(pick(fields[figure], by), "a fraction or a percentage")
+            if 1 < numbers.ratio(given) <= 100 and not re.search("[%/]", given.text):
+                raise InputError(f"a share is at most 1. Did you mean {given.text}%?", given.place)
             claims.append(Claim(figure, numbers.ratio(given), _half_digit(given.text), given.text))
     return tuple(claims)
 

@@ -164,10 +164,21 @@ class _Binder:
             return self._reading(tree)
         if word in self._faces():
             return literal(word)
+        if group := self._dice_named(word):
+            self._needs_roll(tree)
+            each = [self._reading(Expr("name", value=die, place=tree.place)) for die in group]
+            if len(each) == 1:
+                return each[0]
+            return Typed(operation("+", [as_number(d, tree.place).expr for d in each], tree.place))
         known = [*scope.names, *scope.definitions, *(_ROLL if scope.after_roll else ())]
         known += [face for face in self._faces() if isinstance(face, str)]
         hint = f" Did you mean stake({word}) or up({word})?" if word in scope.bets else ""
         raise InputError(f'unknown name "{word}".{hint or suggest(word, known)}', tree.place)
+
+    def _dice_named(self, word: str) -> list[str]:
+        """The die with this name, or those of the entry that has it, as d1, d2, ..."""
+        form = re.compile(rf"{re.escape(word)}(?: [0-9]+)?")
+        return [f"d{i}" for i, die in enumerate(self._scope.dice, 1) if form.fullmatch(die.name)]
 
     def _reading(self, tree: Expr) -> Typed:
         word, dice = tree.value, self._scope.dice

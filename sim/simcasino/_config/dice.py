@@ -89,6 +89,8 @@ def _weights(node: Node, faces: int) -> tuple[int, ...]:
         scale = min(math.lcm(scale, weights[-1].denominator), _limits.WEIGHT**2)
         if weights[-1] < 0:
             raise InputError("a weight cannot be negative", item.place)
+    if all(text(item).endswith("%") for item in given) and not 0.995 <= sum(weights) <= 1.005:
+        raise InputError(f"these add up to {float(sum(weights)):.1%}, not 100%", node.place)
     whole = [int(weight * scale) for weight in weights]
     common = math.gcd(*whole) if scale > 1 else 1
     if not any(weights):

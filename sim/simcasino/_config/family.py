@@ -8,11 +8,11 @@ from dataclasses import replace
 from simcasino import _limits
 from simcasino._config.binder import bind, condition
 from simcasino._config.dice import read_face, read_faces
-from simcasino._config.fields import Fields, entries
+from simcasino._config.fields import Fields, entries, items, text
 from simcasino._config.kinds import as_number
 from simcasino._config.nodes import Entries, Items, Node, Scalar
 from simcasino._config.scope import Scope, Typed, literal
-from simcasino._errors import InputError, Place
+from simcasino._errors import InputError, Place, suggest
 from simcasino._model.dice import Face
 from simcasino._model.expr import Expr, const, evaluate, name
 from simcasino._model.outcomes import face_code
@@ -25,7 +25,7 @@ def members(
 ) -> Iterator[tuple[str, Scope]]:
     """The name and scope of each member; just one where there is no `for`."""
     if "for" not in fields:
-        fields.refuse(("where",), 'picks among the values of "for", which is missing')
+        fields.refuse(("where", "except"), 'picks among the values of "for", which is missing')
         yield scope.fill(template, place), scope
         return
     given = entries(fields["for"], "variables and their values, such as {n: [4, 17]}")
@@ -36,7 +36,9 @@ def members(
     if math.prod(map(len, lists)) > 10 * _limits.BETS:
         cause = f'"for" makes more than {10 * _limits.BETS:,} combinations, which is the limit'
         raise InputError(cause, given.place)
-    kept = 0
+    listed = fields.read("except", lambda node: items(node, "a list of names"), ())
+    left_out = {text(node): node.place for node in listed}
+    labels = []
     for values in itertools.product(*lists):
         pairs = dict(zip(given.values, values, strict=True))
         member = replace(
@@ -49,10 +51,15 @@ def members(
                 raise InputError('"where" may read only "for" variables', fields["where"].place)
             if not evaluate(keep, name):
                 continue
-        kept += 1
-        yield member.fill(template, place), member
-    if not kept:
+        labels.append(label := member.fill(template, place))
+        if label not in left_out:
+            yield label, member
+    if not labels:
         raise InputError('"where" is never true, so the family is empty', fields["where"].place)
+    for label in left_out.keys() - labels:
+        raise InputError(
+            f'"{label}" is not in this family.{suggest(label, labels)}', left_out[label]
+        )
 
 
 def _values(node: Node, scope: Scope) -> list[_Value]:

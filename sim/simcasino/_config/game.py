@@ -9,17 +9,17 @@ from simcasino import _limits
 from simcasino._config import keys, numbers
 from simcasino._config.bets import House, read_bets, read_limits
 from simcasino._config.binder import condition
-from simcasino._config.dice import read_dice, read_faces
-from simcasino._config.fields import Fields, choice, entries, flag, items, scalar, text, within
-from simcasino._config.files import find, read_game_tree
-from simcasino._config.nodes import Entries, Items, Node
+from simcasino._config.dice import read_dice
+from simcasino._config.extends import read_game_tree
+from simcasino._config.fields import Fields, choice, entries, flag, items, text, within
+from simcasino._config.files import find
+from simcasino._config.nodes import Entries, Node
 from simcasino._config.scope import Scope
-from simcasino._config.state import read_sets, read_state
+from simcasino._config.state import read_definitions, read_sets, read_state
 from simcasino._config.strategy import read_strategy
-from simcasino._config.syntax import parse_expression
 from simcasino._errors import InputError
 from simcasino._model.dice import Die
-from simcasino._model.expr import TRUE, Expr, const
+from simcasino._model.expr import TRUE, const
 from simcasino._model.game import NEW_SHOOTER, Game
 from simcasino._model.rules import Rule, Variable
 
@@ -43,7 +43,9 @@ def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = Fals
         cause = "a chip is from 0.00000001 to 1,000,000,000, with at most eight decimal places"
         raise InputError(cause, fields["chip"].place)
     scope = Scope(dice)
-    scope = replace(scope, definitions=fields.read("define", lambda n: _definitions(n, scope), {}))
+    scope = replace(
+        scope, definitions=fields.read("define", lambda n: read_definitions(n, scope), {})
+    )
     with within("the table"):
         state, rules = fields.read("table", lambda node: _table(node, scope), ((), ()))
     limits = fields.read("limits", lambda node: read_limits(node, chip, (1, None)), (1, None))
@@ -79,20 +81,6 @@ def _check_go_first(dice: tuple[Die, ...], fields: Fields) -> None:
         raise InputError(cause, fields["dice"].place)
     if not all(die.numeric for die in dice):
         raise InputError("go-first dice need numbers on every face", fields["dice"].place)
-
-
-def _definitions(node: Node, scope: Scope) -> dict[str, Expr]:
-    given = entries(node, "names and what they stand for")
-    trees = {}
-    for word, value in given.values.items():
-        scope.check_new(word, given.keys[word])
-        if isinstance(value, Items):
-            faces = read_faces(value)
-            parts = (Expr("word" if isinstance(f, str) else "number", value=f) for f in faces)
-            trees[word] = Expr("list", tuple(parts), place=value.place)
-        else:
-            trees[word] = parse_expression(scalar(value, "a number, a list or an expression"))
-    return trees
 
 
 def _table(node: Node, scope: Scope) -> tuple[tuple[Variable, ...], tuple[Rule, ...]]:

@@ -42,6 +42,7 @@ TABLE_RULE = {**_WHEN_SET, "next_shooter": "True if this roll ends the shooter's
 _FAMILY = {
     "for": "Makes a family: a list of values for each variable in the name.",
     "where": 'A condition that picks which combinations of "for" values to keep.',
+    "except": "Members of the family to leave out, by name.",
     "by": 'The expression whose value picks from a mapping; else the "for" variable.',
 }
 _PAYS = 'What a win pays, such as "3 to 2", or a mapping from values to pays.'

@@ -1,6 +1,7 @@
 """Conversions between the kinds of value in an expression."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,9 +11,28 @@ from simcasino._config.scope import Typed
 from simcasino._errors import InputError, Place
 from simcasino._model.expr import Expr, const, evaluate, name
 
+_OVER_DICE = {"+": "total", "max": "high", "min": "low"}
+
+
+def _gathered(op: str, args: Sequence[Expr]) -> list[Expr]:
+    """Several dice become one reading, so that `d1 + d2 + d3` tells apart sums and not rolls."""
+    dice: dict[str, Expr] = {}
+    rest = []
+    for arg in args:
+        if arg.op == "name" and re.fullmatch("d[0-9]+", arg.value) and arg.value not in dice:
+            dice[arg.value] = arg
+        else:
+            rest.append(arg)
+    if len(dice) < 2:
+        return list(args)
+    positions = ",".join(map(str, sorted(int(die[1:]) for die in dice)))
+    return [name(f"{_OVER_DICE[op]}:{positions}"), *rest]
+
 
 def operation(op: str, args: Sequence[Expr], place: Place | None) -> Expr:
     """Works out at once an operation on constants, unless it may fail in a branch not taken."""
+    if op in _OVER_DICE and len(args := _gathered(op, args)) == 1:
+        return args[0]
     expr = Expr(op, tuple(args), place=place)
     if expr.can_fail or any(arg.op != "const" for arg in args):
         return expr

@@ -93,7 +93,10 @@ def _explain(error: yaml.YAMLError, text: str, source: str) -> InputError:
     if "simple key" in context:
         hint = 'This line needs the form "key: value", with a space after the colon.'
     elif "flow" in context or "quoted" in context:
-        hint = "Check that this bracket or quote is closed, and the commas inside it."
+        hint = (
+            "Check that this bracket or quote is closed. Inside braces, a value that holds a "
+            "bracket or a comma needs quotes."
+        )
     elif "mapping values" in problem:
         hint = 'Check the indentation here and above; a value that holds ": " needs quotes.'
     elif re.search(r": +[\"'].*[\"'] *[^\s#]", line):

@@ -39,6 +39,9 @@ class RuleReader:
             raise InputError(cause, bet.place)
         rules = []
         for key in [key for key in ("win", "push", "lose") if key in bet]:
+            if key == "lose" and numbers.as_ratio(text(bet[key])) is not None:
+                cause = 'here "lose" is a condition. To lose part of the stake, use "rules".'
+                raise InputError(cause, bet[key].place)
             when = condition(bet[key], self._scope)
             if key == "win":
                 prize, action = self._pays(bet, self.by, "")

@@ -63,7 +63,8 @@ def regroup(
     for member in apart:
         own = {variable: [_literal(member.scope.names[variable])] for variable in variables}
         written[member.name] = _shared(entry, [member], routes) | {"for": own}
-        written[member.name].pop("where", None)
+        for key in ("where", "except"):
+            written[member.name].pop(key, None)
     names = ", ".join(member.name for member in apart)
     notes.append(
         f"No mapping tells the members of {template} apart, so these stand alone: {names}."

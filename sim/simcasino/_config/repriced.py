@@ -12,9 +12,9 @@ from simcasino import _limits
 from simcasino._config import keys, numbers
 from simcasino._config.binder import bind
 from simcasino._config.dice import read_face
+from simcasino._config.extends import read_game_tree
 from simcasino._config.family import members, pick, selector
 from simcasino._config.fields import Fields, entries, items
-from simcasino._config.files import read_game_tree
 from simcasino._config.game import game_from_tree
 from simcasino._config.nodes import Entries, Node, Scalar, parse_yaml
 from simcasino._config.regroup import Member, Route, node_at, regroup

@@ -59,6 +59,7 @@ def _strategy() -> Schema:
         keys.WAGER,
         {
             "for": _VALUES,
+            "except": _list(_SCALAR),
             "stake": _PICKED,
             "system": _either(_words(*keys.SYSTEM_NAMES), system),
             "if_short": _words("skip", "bet_rest"),
@@ -84,6 +85,7 @@ def _game() -> Schema:
     bet = {
         **dict.fromkeys(("for", "state"), _VALUES),
         **dict.fromkeys(("pays", "multiple", "max_odds"), _PICKED),
+        "except": _list(_SCALAR),
         "rules": _list(_object(keys.BET_RULE, {"set": _VALUES, "pays": _PICKED})),
         "limits": _object(keys.LIMITS),
         "commission": _object(keys.COMMISSION, commission),

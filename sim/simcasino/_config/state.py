@@ -1,4 +1,4 @@
-"""Reading variables, and the `set` of a rule."""
+"""Reading definitions, variables, and the `set` of a rule."""
 
 import math
 from collections.abc import Sequence
@@ -7,15 +7,30 @@ from dataclasses import replace
 from simcasino import _limits
 from simcasino._config import numbers
 from simcasino._config.binder import bind
-from simcasino._config.dice import read_face
+from simcasino._config.dice import read_face, read_faces
 from simcasino._config.fields import Fields, entries, scalar
 from simcasino._config.kinds import as_number, as_set, rescaled
 from simcasino._config.nodes import Items, Node, Scalar
 from simcasino._config.scope import Scope, Typed, literal
+from simcasino._config.syntax import parse_expression
 from simcasino._errors import InputError, suggest
 from simcasino._model.expr import Expr
 from simcasino._model.outcomes import face_code
 from simcasino._model.rules import Variable
+
+
+def read_definitions(node: Node, scope: Scope) -> dict[str, Expr]:
+    given = entries(node, "names and what they stand for")
+    trees = {}
+    for word, value in given.values.items():
+        scope.check_new(word, given.keys[word])
+        if isinstance(value, Items):
+            faces = read_faces(value)
+            parts = (Expr("word" if isinstance(f, str) else "number", value=f) for f in faces)
+            trees[word] = Expr("list", tuple(parts), place=value.place)
+        else:
+            trees[word] = parse_expression(scalar(value, "a number, a list or an expression"))
+    return trees
 
 
 def read_state(

@@ -4,7 +4,7 @@ Python's own parser would not do: `up(pass)` must parse, since `pass` is a bet.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from simcasino import _limits
@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     r"""(?P<number>[0-9]+(?:_[0-9]+)*(?:\.[0-9]+)?(?:[eE][0-9]{1,2})?(?!\w))
       | (?P<name>[^\W\d]\w*(?:\{\w+\}\w*)*)
       | (?P<word>["“”][^"“”]*["“”]|['‘’][^'‘’]*['‘’])
-      | (?P<symbol>==|!=|<=|>=|=<|=>|<>|//|\*\*|&&|\|\||\S)""",
+      | (?P<symbol>\.\.|==|!=|<=|>=|=<|=>|<>|//|\*\*|&&|\|\||\S)""",
     re.VERBOSE,
 )
 _MISTAKES = {
@@ -57,6 +57,15 @@ def parse_expression(source: Scalar) -> Expr:
     tree = parser.expression()
     parser.expect("")
     return tree
+
+
+def _members(part: Expr) -> tuple[Expr, ...]:
+    """What one entry of a list stands for."""
+    if part.op == "+" and [arg.op for arg in part.args] == ["number", "neg"]:
+        low, high = part.args[0].value, part.args[1].args[0].value
+        if part.args[1].args[0].op == "number":
+            raise InputError(f"this subtracts. For a range, write {low}..{high}.", part.place)
+    return part.args if part.op == "list" and part.value == "range" else (part,)
 
 
 class _Parser:
@@ -166,7 +175,8 @@ class _Parser:
             parts = self._listed(_BRACKETS[token.text])
             if token.text == "(" and len(parts) == 1 and self._tokens[self._at - 2].text != ",":
                 return parts[0]
-            return Expr("list", parts, place=token.place)
+            members = (member for part in parts for member in _members(part))
+            return Expr("list", tuple(members), place=token.place)
         if token.kind not in ("number", "name", "word"):
             raise self._unexpected("a number, a name or a bracket")
         self._at += 1
@@ -175,10 +185,21 @@ class _Parser:
         if token.kind == "number":
             if len(token.text) > 30 or Fraction(token.text) > _limits.NUMBER:
                 raise InputError(f"this number passes the limit of {_limits.NUMBER:,}", token.place)
-            return Expr("number", value=Fraction(token.text), place=token.place)
+            number = Expr("number", value=Fraction(token.text), place=token.place)
+            return self._range(number) if self._accept("..") else number
         if self._accept("("):
             return Expr("call", self._listed(")"), token.text, token.place)
         return Expr("name", value=token.text, place=token.place)
+
+    def _range(self, start: Expr) -> Expr:
+        end = self._next.text
+        span = int(end) - start.value if re.fullmatch("[0-9]{1,15}", end) else -1
+        if not 0 <= span < _limits.EXPRESSION_TERMS or start.value.denominator != 1:
+            cause = "a range goes from low to high, as in 4..10, with at most"
+            raise InputError(f"{cause} {_limits.EXPRESSION_TERMS:,} numbers", start.place)
+        self._at += 1
+        numbers = (replace(start, value=start.value + step) for step in range(int(span) + 1))
+        return Expr("list", tuple(numbers), "range", start.place)
 
     def _listed(self, closing: str) -> tuple[Expr, ...]:
         parts = []

@@ -7,7 +7,7 @@ from itertools import count
 
 from simcasino import _limits
 from simcasino._config import keys, numbers
-from simcasino._config.fields import Fields, choice, items, scalar
+from simcasino._config.fields import Fields, choice, items, scalar, text
 from simcasino._config.nodes import Entries, Node
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.expr import const
@@ -41,9 +41,9 @@ def legal_stake(
     )
 
 
-def as_multiple(text: str) -> Fraction | None:
+def as_multiple(word: str) -> Fraction | None:
     """The 2 of "2x"."""
-    found = re.fullmatch(r"(.+?) ?[xX×]", text.strip()[:60])
+    found = re.fullmatch(r"(.+?) ?[xX×]", word.strip()[:60])
     return numbers.as_ratio(found[1]) if found else None
 
 
@@ -117,10 +117,14 @@ def _with_terms(fields: Fields, base: int, bet: Bet, chip: Fraction) -> Staking:
             raise InputError("a starting line has at most 100 numbers", fields.place)
         return Labouchere(tuple(base * numbers.whole(n, high=_limits.MONEY // base) for n in line))
     stakes = []
-    for rung in items(fields["ladder"], "a list of stakes, such as [6, 12, 24] or [1x, 2x, 4x]"):
+    rungs = items(fields["ladder"], "a list of stakes, such as [6, 12, 24] or [1x, 2x, 4x]")
+    for rung in rungs:
         times = as_multiple(scalar(rung, "a stake").text)
         amount = numbers.amount(rung) if times is None else times * base * chip
         stakes.append(legal_stake(amount, bet, chip, rung.place))
+    if base != stakes[0] and all(as_multiple(text(rung)) is None for rung in rungs):
+        cause = 'a ladder of amounts sets every stake. Remove "stake", or write rungs such as 2x.'
+        raise InputError(cause, fields["ladder"].place)
     return _climbing(
         stakes,
         on_win=fields.read("climb", lambda n: choice(n, {"win": True, "loss": False}), True),

@@ -2,6 +2,7 @@
 
 Rules see a roll only through its *readings* (`total`, `count:5`, ...). Rolls with equal
 readings are one *outcome*, so ten dice with bets on the total have 51 outcomes, not 60 million.
+`total`, `high` and `low` may be of some dice only, as in `total:1,2,3`.
 """
 
 import hashlib
@@ -17,7 +18,7 @@ from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, group_rows
 from simcasino._model.dice import Die, Face
 
-_READING = re.compile(r"total|high|low|all_same|d\d+|count:-?\d+")
+_READING = re.compile(r"(?:total|high|low)(?::[\d,]+)?|all_same|d\d+|count:-?\d+")
 _MIXED = -(2**61)  # in place of the common face, once two dice differ
 
 
@@ -75,7 +76,20 @@ def _check_size(too_large: bool) -> None:
         )
 
 
+def _of_some(reading: str) -> tuple[str, list[int]]:
+    """The kind of reading, and the positions of its dice if it is not of them all."""
+    kind, _, dice = reading.partition(":")
+    if kind == "count" or not dice:
+        return reading, []
+    return kind, [int(die) - 1 for die in dice.split(",")]
+
+
 def _add_die(reading: str, so_far: Ints, faces: Ints, position: int) -> Array:
+    reading, some = _of_some(reading)
+    if some:
+        return (
+            _add_die(reading, so_far, faces, some.index(position)) if position in some else so_far
+        )
     if reading == "total":
         return so_far + faces
     if reading.startswith("count:"):
@@ -92,6 +106,8 @@ def _add_die(reading: str, so_far: Ints, faces: Ints, position: int) -> Array:
 
 def read(reading: str, rolls: Ints) -> Array:
     """One reading of whole rolls, given as face codes of shape (dice, rounds)."""
+    reading, some = _of_some(reading)
+    rolls = rolls[some] if some else rolls
     value: Array
     if reading.startswith("count:"):
         value = (rolls == int(reading[6:])).sum(axis=0)

@@ -14,7 +14,7 @@ Role = Literal["die", "face", "total", "count", "round", "other", "unknown"]
 
 _WHOLE = re.compile(r"([-+]?[0-9]{1,18})(?:[.,]0{1,2}|\.0*)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '’_])[0-9]{3}(?:\1[0-9]{3}){0,4}(?:\.0+)?")
-_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,14})?e\+?[0-9]{1,2}")
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,20})?e\+?[0-9]{1,2}")
 _JOINS = (r"[\s,;/|+&]+", r"[\s,;/|+&–—-]+")  # a dash may be a minus sign
 _DIE = r"(?:d|die|dice|face|roll|throw|cube|dado|dé|würfel)"
 _NAMES: dict[Role, str] = {

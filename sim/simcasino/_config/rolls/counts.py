@@ -64,6 +64,8 @@ def _down(sheet: Sheet, reader: Reader) -> RollLog | None:
         return None
     key, *others = filled
     counted = [c for c in filled if roles[c] == "count"]
+    if clean(titles[last := filled[-1]]) == "n" and not counts_rounds(cells[last]):
+        counted = counted or [last]
     if counted == [key] and len(others) == 1 and not counts_rounds(cells[key]):
         key, others = others[0], [key]
     numeric = [c for c in others if roles[c] != "other" and share(cells[c], whole) >= 0.5]

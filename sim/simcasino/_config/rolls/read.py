@@ -1,5 +1,6 @@
 """Reading every row of a log. Each distinct cell is interpreted once, and polars does the rest."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CHUNK_CELLS = 2_000_000
+_WORD = r"^\D*[^\W\d]\D*$"  # and no digit, as on a row of maxima
 _BAD, _EMPTY = -(2**62), 2**62
 
 
@@ -61,6 +63,8 @@ class _Rows:
         last = [row[-1] for row in sheet.sample]
         # Free text in the last column may hold the separator.
         self.open_ended = self.width - 1 not in columns.used() and share(last, whole) == 0
+        ignored = (c for c in range(self.width) if c not in columns.used())
+        self.counters = [c for c in ignored if counts_rounds([row[c] for row in sheet.sample])]
 
     def read(self, start: int, size: int) -> Array:
         """Face indices of shape (dice, rows), or else totals."""
@@ -75,6 +79,8 @@ class _Rows:
         if columns.joined is not None:
             joined = cells(columns.joined)
             faces = [_decode(joined, partial(self._part, die)) for die in range(len(reader.dice))]
+        for column in self.counters:
+            bad |= cells(column).str.contains(_WORD).to_numpy()
         for row in faces:
             bad |= row == _BAD
         if columns.total is not None:
@@ -111,6 +117,8 @@ class _Rows:
         shape = f"this row has {filled} {'cell' if filled == 1 else 'cells'}, not {self.width}"
         if len(row) <= max(columns.used()) or filled > self.width:
             return f"{shape}: {quoted(self.sheet.separator.join(row))}"
+        for cell in (row[c] for c in self.counters if c < len(row) and re.search(_WORD, row[c])):
+            return f"{quoted(cell)} is not a round number. If this row is no roll, remove it."
         faces = [reader.index(row[c], die) for die, c in enumerate(columns.dice)]
         if None in faces:
             return reader.no_face(row[columns.dice[faces.index(None)]], faces.index(None))

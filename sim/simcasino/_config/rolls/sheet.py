@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simcasino import _limits
-from simcasino._config.rolls.cells import Reader, clean, quoted
+from simcasino._config.rolls.cells import Reader, clean, quoted, whole
 from simcasino._config.text import read_text
 from simcasino._errors import InputError, Place
 
@@ -24,6 +24,7 @@ _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|[A-Z/0]+[!?])'
 _REMARK = r"\s+#(?:\s.*|[^,;\t\"]*)$"
 _QUOTED = r'"(?:[^"]|"")*"'
 _BRACKETED = r"\([^()]*\)|\[[^\[\]]*\]"
+_DATE = re.compile(r"jan|feb|mar|apr|may|jun|[0-9]+[-/.][0-9]+[-/.][0-9]{2}")
 _OPENS = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")+$')
 _CLOSES = re.compile(r'(?:[^"]|"")*"(?:[,;\t]|$)')
 _MISSPELT = re.compile(
@@ -95,6 +96,8 @@ def read_sheet(path: Path, reader: Reader) -> Sheet:
     start = _first_data(rows, separator, reader)
     if start == len(rows):
         cause = f"found no rolls of this game's dice: the first line is {quoted(head[0])}"
+        if _DATE.search(head[-1].casefold()):
+            cause += f". Has a spreadsheet turned rolls such as 3-4 into dates: {quoted(head[-1])}?"
         raise InputError(cause, Place(source, lines["line"][0]))
     body = lines[start:]
     if body["text"].str.contains("#", literal=True).any():
@@ -184,11 +187,19 @@ def _value(cell: str, reader: Reader) -> bool:
     text = clean(cell)
     if reader.face(cell) is not None or reader.roll(cell):
         return True
-    if reader.role(cell) != "unknown":
+    if reader.role(cell) != "unknown" or re.fullmatch("[a-z]+[0-9]+", text):  # as R's V1
         return False
     near = len(reader.words) < 100 and difflib.get_close_matches(text[:40], reader.words, 1, 0.75)
     parts = any(reader.face(part) is not None for part in reader.parts(cell) or ())
     return bool(near or _MISSPELT.fullmatch(text[:40]) or (parts and not _wordy(cell, reader)))
+
+
+def _lettered(row: list[str], reader: Reader) -> bool:
+    """Whether it is a header of x, y, z, or of 0, 1, 2 as pandas writes."""
+    cells = [clean(cell) for cell in row]
+    numbers = cells[not cells[0] :]
+    from_zero = numbers == [str(i) for i in range(max(len(numbers), 2))]
+    return cells == ["x", "y", "z"][: max(len(row), 2)] or (from_zero and reader.face("0") is None)
 
 
 def _first_data(rows: list[list[str]], separator: str, reader: Reader) -> int:
@@ -197,7 +208,7 @@ def _first_data(rows: list[list[str]], separator: str, reader: Reader) -> int:
     named = bool(last) and _wordy(last[0], reader) and not _value(last[0], reader)
     for i, row in enumerate(rows):
         values = [_value(cell, reader) for cell in row]
-        if not any(values) or [clean(cell) for cell in row] == ["x", "y", "z"][: max(len(row), 2)]:
+        if not any(values) or _lettered(row, reader):
             continue
         if values[0] or not _wordy(row[0], reader) or i == len(rows) - 1:
             if separator != " " or sum(_wordy(cell, reader) for cell in row) < 2 + len(last):
@@ -212,6 +223,7 @@ def _first_data(rows: list[list[str]], separator: str, reader: Reader) -> int:
             for later in below
         )
         titled = reader.role(row[0]) != "unknown" or row[0].strip().endswith(":")
+        titled |= [whole(later[0]) for later in below[:3] if later] == [1, 2, 3]
         other_shape = len(row) != len(last) and not named
         counts = reader.role(row[0]) in ("face", "total") and sum(values) > len(reader.dice)
         if counts or not (header or other_shape or (titled and not named)):
