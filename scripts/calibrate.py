@@ -23,7 +23,6 @@ import simcasino
 from simcasino._api import inputs
 from simcasino._api.rounds import BetRounds, OrderRounds
 from simcasino._api.sessions import Seated, checks_of, findings_of, seat
-from simcasino._model.strategy import Terms
 from simcasino._play.runner import Runner, Task
 from simcasino._play.study import StudyJob
 from simcasino._stats.verdict import FALSE_ALARM, Check, judge, level
@@ -49,7 +48,7 @@ def _rounds_of(game: str) -> BetRounds | OrderRounds:
 def _seated(game: str, bets: tuple[str, ...] = (), system: str = "", **terms: Any) -> Seated:
     rules = inputs.load(game).game
     [strategy] = inputs.strategies(rules, bets, system, None)
-    given = inputs.terms_of(rules, None, **terms) if terms else Terms()
+    given = inputs.terms_of(rules, **terms)
     return seat(rules, strategy, inputs.session_of(rules, strategy, given))
 
 
@@ -118,6 +117,12 @@ CASES: dict[str, Callable[[int], Trial]] = {
     ),
     "study pass to a goal, 100 sessions": partial(
         study, 100, game="craps", bets=("pass=10",), bankroll=50, win_goal=50, rounds="unlimited"
+    ),
+    "study Martingale to one win, 100 sessions": partial(
+        study, 100, game="sicbo", bets=("small=1",), system="martingale", bankroll=255, win_goal=1
+    ),
+    "study a triple and its double, 60 sessions": partial(
+        study, 60, game="sicbo", bets=("triple_1=5", "double_1=1"), bankroll=100, rounds=10
     ),
     "study Labouchere, 100 sessions": partial(
         study, 100, game="sicbo", bets=("big=5",), system="labouchere", bankroll=900, rounds=60

@@ -50,6 +50,8 @@ def test_a_loaded_die_is_caught(write):
         ("sicbo", "bets: {any_triple: {pays: 30 to 1}}", "any_triple won 30 a unit"),
         ("sicbo", "bets: {small: {win: 4 <= total <= 10}}", "small won"),
         ("craps3d5", "bets: {'place_{n}': {push: total == 15 and n == 7}}", "place_7 pushed"),
+        ("sicbo", "bets: {total_4: {pays: 60 to 1}}", "total_4 won 60"),
+        ("craps", "bets: {place_6: {working: true}}", "place_6 was decided"),
         ("craps", "define: {naturals: [7, 11, 3]}", "pass won"),
     ],
 )
@@ -158,10 +160,22 @@ def test_results_convert_to_frames_and_json():
         ({"rounds": "ten"}, "--rounds"),
         ({"rounds": 0}, "too small"),
         ({"rounds": 10, "precision": "1%"}, "one or the other"),
-        ({"actual": "craps3d5"}, 'no bet "small"'),
+        ({"actual": "craps3d5"}, "no bet in common"),
         ({"seed": -1}, "--seed"),
     ],
 )
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(InputError, match=message):
         simcasino.run("sicbo", **options)
+
+
+def test_games_are_judged_on_the_bets_that_they_share():
+    result = simcasino.run("sicbo", actual="sicbo_macau", rounds=1000, sessions=0, seed=1)
+    assert (len(result.bets), result.verdict) == (52, "fail")
+    assert "and 51 more" in result.warnings[0]
+
+
+def test_the_fairness_of_one_set_is_not_claimed_for_another():
+    assert "permutation fair" not in repr(
+        simcasino.run("gofirst4", actual="gofirst4_failed", rounds=99)
+    )

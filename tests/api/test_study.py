@@ -177,6 +177,8 @@ def test_money_is_in_the_games_units(write):
         ({"bets": None}, "say what to bet"),
         ({"system": "martingal"}, 'Did you mean "martingale"'),
         ({"rounds": 5, "hours": 1}, "Give one of them"),
+        ({"strategy": {"bets": {"a": 1}}}, "give a path for the strategy, not a dict"),
+        ({"play_out": "never"}, "not understood"),
         ({"shooters": 2}, "has none"),
         ({"bankroll": 10.5}, "Use 10 or 11"),
         ({"hold_over": 10, "seats": 4}, "Use 8 or 12"),
@@ -186,3 +188,80 @@ def test_money_is_in_the_games_units(write):
 def test_bad_arguments_are_named(study, options, message):
     with pytest.raises(InputError, match=message):
         study(**options)
+
+
+SPOTS = "dice: 3d6\nchip: 1\nbets:\n  spot_{n}: {for: {n: 1..6}, win: total == 18, pays: 200}"
+BONUS = """
+    dice: 2d6
+    chip: 1
+    table: {state: {hot: false}, rules: [{set: {hot: total == 2}}]}
+    bets:
+      b:
+        rules:
+          - {when: hot and total == 12, pays: 34}
+          - {when: not hot and total >= 8, pays: 1}
+          - {lose: true}
+    player: {bets: {b: {stake: 1, when: hot}}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("game", "terms"),
+    [
+        (SPOTS, {"bets": [f"spot_{n}=1" for n in range(1, 7)], "rounds": 10, "sessions": 60}),
+        (BONUS, {"rounds": 40, "sessions": 50}),
+    ],
+    ids=["bets that win together", "a bet made only when it is wild"],
+)
+def test_a_rare_prize_that_never_came_is_no_false_alarm(game, terms, write):
+    results = [simcasino.study(write(game), bankroll=100, seed=n, **terms) for n in range(40)]
+    assert any(not result.ahead.estimate for result in results)
+    assert all(result.passed for result in results)
+
+
+def test_with_no_exact_values_an_unseen_jackpot_widens_the_interval(write):
+    game = write("dice: 6d6\nchip: 1\nbets: {a: {win: count(6) == 6, pays: 40000}}")
+    result = simcasino.study(game, bets=["a=1%"], bankroll=1e5, rounds=20, sessions=100, seed=1)
+    truth = 1e5 * ((1 - 0.01 * (1 - 40001 / 46656)) ** 20 - 1)
+    assert (result.net.exact, result.ahead.estimate) == (None, 0)
+    assert result.net.low < truth < result.net.high
+    assert "widened" in repr(result)
+
+
+def test_a_difference_allows_for_a_prize_that_never_came(write):
+    more = write("bets: {small: 10, triple_1: 1}", "more.yaml")
+    terms = {"bankroll": 200, "rounds": 5, "sessions": 30}
+    results = (
+        simcasino.study("sicbo", bets=["small=10"], strategy=more, seed=n, **terms)
+        for n in range(20)
+    )
+    unlucky = [net for r in results if (net := r.differences[0].net).estimate == -5]
+    assert unlucky
+    assert all(net.covers for net in unlucky)
+
+
+def test_the_search_for_a_bankroll_gets_past_near_certain_ruin(study):
+    far, close = (study(rounds=1000, risk="5%", bankroll=n, sessions=10) for n in (1, 250))
+    assert far.needed.bankroll == close.needed.bankroll > 200
+
+
+def test_toward_a_goal_no_bankroll_may_be_enough(study):
+    assert study(rounds="unlimited", win_goal=3, risk="5%", sessions=10).needed.bankroll is None
+
+
+def test_a_simulated_band_allows_for_its_own_error(study, monkeypatch):
+    monkeypatch.setattr(_limits, "EXACT_SESSION_STATES", 1)
+    result = study(bankroll=100, rounds=100, hold_over=10**6, sessions=1000)
+    assert result.hold_band.high - result.hold_band.low > result.hold.high - result.hold.low
+
+
+def test_a_bet_that_can_never_be_made_is_a_warning(write):
+    never = write("bets: {field: 1, pass: {stake: 10, when: point != 0}}", "never.yaml")
+    [warning] = simcasino.study("craps", strategy=never, rounds=5, sessions=5).warnings
+    assert "never bets on pass" in warning
+
+
+def test_a_figure_that_hardly_varies_is_shown_plainly(study):
+    result = study(bankroll=10_000, rounds=100)
+    assert result.verdict == "pass"
+    assert "100.00 to 100.00" in repr(result)

@@ -105,8 +105,9 @@ def test_a_closed_pipe_is_quiet(args):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-def test_colour_is_for_terminals_that_want_it():
-    terminal = {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}
+def test_colour_is_for_terminals_that_want_it(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    terminal = {"FORCE_COLOR": "1", "TERM": "xterm"}
     cyan = "36m"
     assert cyan in cli("exact", "craps3d5", env=terminal).stdout
     assert cyan not in cli("exact", "craps3d5", env=terminal | {"NO_COLOR": "1"}).stdout
@@ -180,3 +181,12 @@ def test_a_long_run_shows_a_progress_bar():
         process.kill()
     os.close(ours)
     assert b"10,000,000,000,000 rounds" in seen
+
+
+def test_files_are_written_though_both_pipes_are_closed(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [*COMMAND, "exact", "craps3d5", "--out", "tables", "--html", "page.html"]
+    done = subprocess.run(command, stdout=writing, stderr=writing, cwd=tmp_path, timeout=60)
+    os.close(writing)
+    assert (done.returncode, sorted(os.listdir(tmp_path))) == (141, ["page.html", "tables"])

@@ -106,7 +106,10 @@ def test_the_table_and_the_dealer_give_one_answer_for_craps():
 
 def test_sessions_out_of_reach_say_why(write):
     assert "states" in seated("craps", "three_point_molly", Session(500, 400)).solved
-    idle = seated(write(COIN), "bets: {a: {stake: 1, when: net < 1}}", unlimited(5))
+    waiting = (
+        "bets: {a: {stake: 1, when: n == 5}}\ncounters: {n: 0}\nafter_roll: [{set: {n: 1 - n}}]"
+    )
+    idle = seated(write(COIN), waiting, unlimited(5))
     assert idle.solved == "the session may never end"
     long = replace(Session(10**6, 1), rounds=10**8)
     assert isinstance(seated("craps", LINE, long).solved, str)

@@ -69,9 +69,9 @@ def test_rounds_are_pinned(game, pinned):
 @pytest.mark.parametrize(
     ("strategy", "rounds", "sessions", "pinned"),
     [
-        ("iron_cross", 400, 1000, "b047df3b34dc"),
-        ("bets: {pass: {stake: 10, system: labouchere}}", 100, 1000, "798a662d232a"),
-        ("bets: {field: 1}", 200_000, 4, "e856657bff79"),
+        ("iron_cross", 400, 1000, "2b5e3440d794"),
+        ("bets: {pass: {stake: 10, system: labouchere}}", 100, 1000, "2c06ac60b031"),
+        ("bets: {field: 1}", 200_000, 4, "4866ad95193e"),
     ],
 )
 def test_sessions_are_pinned(strategy, rounds, sessions, pinned):

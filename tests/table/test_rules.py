@@ -218,3 +218,37 @@ def test_money_past_the_limit_is_refused(write):
 def test_an_illegal_stake_is_refused_up_front(game, bets, message):
     with pytest.raises(simcasino.InputError, match=message):
         simcasino.study(game, bets=bets)
+
+
+RESET = """
+counters: {n: 0}
+after_roll: [{when: won(pass), set: {n: n + 1}}, {when: total == 7, set: {n: %d}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("cheap", "more", "ending"),
+    [
+        ("{stake: 1, when: up(pass) > 0}", "", "ruin"),
+        ("{stake: 1, take_down: stake(pass) == 0}", "", "ruin"),
+        ("{stake: 1, when: n == 2}", RESET % 0, "ruin"),
+        ("{stake: 1, when: n == 2}", RESET % 2, "rolls"),
+        ("{stake: 1, when: point == 4 and point == 5}", "", "ruin"),
+        ("{by: point, stake: {4: 20, 5: 30}, when: 'point in [4, 5]'}", "", "ruin"),
+        ("{stake: 50 if come_out else 5}", "", "rolls"),
+        ("{stake: 1, when: n > 9}", "counters: {n: 0}\nafter_roll: [{set: {n: n + 1}}]", "rolls"),
+    ],
+)
+def test_ruin_turns_on_the_bets_that_waiting_could_bring(cheap, more, ending, write):
+    strategy = f"bets: {{pass: 10, field: {cheap}}}\n{more}"
+    assert replay(write, "craps", strategy, [11, 11], bankroll=7).ending == ending
+
+
+def test_a_player_who_will_never_bet_again_leaves(write):
+    result = replay(write, "craps", "bets: {pass: {stake: 10, when: net < 10}}", [2, 7, 7, 7, 7])
+    assert (result.rounds, result.ending, result.bankroll) == (3, "finished", 110)
+
+
+def test_a_win_and_an_equal_loss_on_one_roll_leave_a_system_alone(write):
+    strategy = "bets: {come: {stake: 10, system: martingale}}"
+    assert replay(write, "craps", strategy, [4, 2, 6, 7, 4, 11], 500).bankroll == 510

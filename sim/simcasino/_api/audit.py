@@ -39,7 +39,7 @@ def audit(game: Source, rolls: Source) -> AuditResult:
     rolls would have shown.
     """
     machine = inputs.load(game)
-    log = read_log(Path(rolls), machine.game.dice)
+    log = read_log(Path(inputs.path_of(rolls, "rolls")), machine.game.dice)
     evidence = gather(machine.game.dice, log)
     plan = list(evidence.plan())
     level = FALSE_ALARM / len(plan)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -52,37 +52,42 @@ def bankroll_needed(start: Seated, risk: float, sessions: int, runner: Runner) -
     guess = max(1, session.bankroll // step)
     most = _limits.MONEY // (step * (1 + session.rebuys))
 
+    # Toward a goal that may never come, ruin levels off above zero.
+    endless = session.unlimited and not (session.shooters or session.stop_loss)
+    least = partial(_least, risk=risk, guess=guess, most=most, may_level=endless)
+
     def money(steps: int | None) -> float | None:
         return None if steps is None else float(steps * step * game.chip)
 
     try:
-        found, tried = _least(exact_ruin, risk, guess, most)
+        found, tried = least(exact_ruin)
         return BankrollNeeded(risk, money(found), None, None, True, money(tried) or 0)
     except _OutOfReachError:
         pass
     if sessions * risk < 10:
         cause = f"a risk this small needs at least {math.ceil(10 / risk):,} sessions to measure"
         raise InputError(cause, Place("--risk"))
-    found, tried = _least(lambda steps: simulated(steps).estimate or 0, risk, guess, most)
+    found, tried = least(lambda steps: simulated(steps).estimate or 0)
     low = high = None
     if found is not None:
-        low, _ = _least(lambda steps: simulated(steps).low or 0, risk, guess, most)
-        high, _ = _least(lambda steps: simulated(steps).high or 0, risk, guess, most)
+        low, _ = least(lambda steps: simulated(steps).low or 0)
+        high, _ = least(lambda steps: simulated(steps).high or 0)
     return BankrollNeeded(risk, money(found), money(low), money(high), False, money(tried) or 0)
 
 
 def _least(
-    ruin: Callable[[int], float], risk: float, guess: int, most: int
+    ruin: Callable[[int], float], risk: float, guess: int, most: int, may_level: bool
 ) -> tuple[int | None, int]:
     """The least bankroll whose ruin is within the risk, and the greatest that was tried."""
-    low, high, before = 0, guess, math.inf
+    low, high, before = 0, guess, 1.0
+    fell = -1.0
     for _ in range(_DOUBLINGS):
         if (now := ruin(high)) <= risk:
             break
-        # Toward a goal that may never come, ruin levels off above zero.
-        if 2 * high > most or (now < 0.999 and before - now < (now - risk) / 100):
+        level = may_level and now < 1 and before - now < min(fell, (now - risk) / 100)
+        if level or 2 * high > most:
             return None, high
-        low, high, before = high, 2 * high, now
+        low, high, before, fell = high, 2 * high, now, before - now if low else fell
     else:
         return None, low
     tried = high

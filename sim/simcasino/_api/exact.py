@@ -39,7 +39,7 @@ def exact(
     rules = machine.game
     layout = _layout(machine, bets) if bets else None
     solved = solve_bets(machine).values()
-    warnings = [warning for odds in solved if (warning := odds.warning())]
+    warnings = [warning for odds in solved for warning in odds.warnings()]
     totals: tuple[Total, ...] = ()
     try:
         totals = totals_of(rules) if rules.bets else ()

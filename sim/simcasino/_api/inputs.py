@@ -33,9 +33,15 @@ _DEFAULT_ROUNDS = 400
 _DEFAULT_STAKES = 50  # a bankroll, where none is given
 
 
+def path_of(given: object, what: str) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"give a path for the {what}, not a {type(given).__name__}")
+    return str(os.fspath(given))
+
+
 def load(game: Source, unpriced: bool = False) -> Machine:
     """Compiles every bet, so that a mistake anywhere in the file is reported."""
-    return compile_game(read_game(os.fspath(game), unpriced))
+    return compile_game(read_game(path_of(game, "game"), unpriced))
 
 
 def count(value: Count, option: str, low: int = 1, high: int = _limits.NUMBER) -> int:
@@ -87,9 +93,9 @@ def strategies(
         raise InputError(f'{game.name} has no bets. Use "run" or "exact" on a go-first set.')
     if system and not bets:
         raise InputError("this needs a --bet to work on", Place("--system"))
-    given = [named] if isinstance(named, str | os.PathLike) else named or []
+    given = named if isinstance(named, list | tuple) else [] if named is None else [named]
     found = [strategy_of(game, bets, system)] if bets else []
-    found += [find_strategy(os.fspath(each), game) for each in given]
+    found += [find_strategy(path_of(each, "strategy"), game) for each in given]
     if len(found) > _limits.STRATEGIES:
         raise InputError(f"at most {_limits.STRATEGIES} can be compared", Place("--strategy"))
     if not found and not game.player:
@@ -102,13 +108,13 @@ def strategies(
     ]
 
 
-def terms_of(game: Game, play_out: bool | None, **given: Amount | None) -> Terms:
+def terms_of(game: Game, **given: Amount | None) -> Terms:
     nodes: dict[str, Node] = {
         key: numbers.argument(text_of(value), f"--{key.replace('_', '-')}")
         for key, value in given.items()
         if value is not None
     }
-    return replace(read_terms(_entries(nodes), game), play_out=play_out)
+    return read_terms(_entries(nodes), game)
 
 
 def session_of(game: Game, strategy: Strategy, given: Terms) -> Session:

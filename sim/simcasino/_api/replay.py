@@ -15,6 +15,7 @@ from simcasino._config.rolls import read_log
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Ints
 from simcasino._model.dice import Face
+from simcasino._model.log import RollLog
 from simcasino._model.machine import Machine
 from simcasino._model.outcomes import face_codes
 from simcasino._play.seats import GOAL, STOP_LOSS
@@ -67,7 +68,7 @@ def replay(
         raise InputError("a replay follows one player: give --bet or --strategy, not both")
     terms = inputs.terms_of(
         rules,
-        play_out,
+        play_out=play_out,
         bankroll=bankroll,
         rounds=rounds,
         hours=hours,
@@ -79,12 +80,19 @@ def replay(
     terms = replace(terms, rounds=terms.rounds or chosen.terms.rounds or "unlimited")
     session = inputs.session_of(rules, chosen, terms)
     machine = machine_for(rules, chosen)
-    shown, columns, notes = _recorded(Path(rolls), machine)
+    place = Place(inputs.path_of(rolls, "rolls"))
+    log = read_log(Path(place.source), rules.dice)
+    if min(log.rolls, session.rounds) > _limits.REPLAY_ROLLS and log.counts is None:
+        cause = f"a replay plays at most {_limits.REPLAY_ROLLS:,} rounds. Give --rounds."
+        raise InputError(cause, place)
+    shown, columns = _recorded(log, 2 * _limits.REPLAY_ROLLS, machine, place)  # room to play out
+    notes = log.notes
     book = Bookkeeper(Setup(machine, chosen, session), len(columns))
     ledger = book.play(shown, columns)
 
     seats, chip = book.seats, rules.chip
-    ending = {GOAL: "goal", STOP_LOSS: "stop_loss"}.get(int(seats.stop[0]), "limit")
+    ending = "finished" if book.finished else "limit"
+    ending = {GOAL: "goal", STOP_LOSS: "stop_loss"}.get(int(seats.stop[0]), ending)
     ending = {PLAYING: "rolls", RUINED: "ruin"}.get(int(seats.phase()[0]), ending)
     if seats.phase()[0] not in (PLAYING, DONE, RUINED):
         notes += ("The rolls ran out during the play-out, so bets count at face value.",)
@@ -95,7 +103,7 @@ def replay(
         strategy=chosen.name,
         terms=replace(session_terms(session, chip), cap=None),
         rounds=len(ledger),
-        unused_rolls=len(columns) - len(ledger),
+        unused_rolls=log.rolls - len(ledger),
         ending=ending,
         bankroll=final * chip,
         standing=book.standing * chip,
@@ -109,22 +117,20 @@ def replay(
     )
 
 
-def _recorded(path: Path, machine: Machine) -> tuple[list[tuple[Face, ...]], Ints, tuple[str, ...]]:
-    """Each roll as written, its outcome column, and the reader's notes."""
+def _recorded(
+    log: RollLog, most: int, machine: Machine, place: Place
+) -> tuple[list[tuple[Face, ...]], Ints]:
+    """The first rolls as written, and their outcome columns."""
     dice, outcomes = machine.game.dice, machine.outcomes
-    log = read_log(path, dice)
-    place = Place(str(path))
     if log.counts is not None:
         raise InputError("this is a table of counts, and a replay needs the rolls in order", place)
-    if log.rolls > _limits.REPLAY_ROLLS:
-        raise InputError(f"a replay takes at most {_limits.REPLAY_ROLLS:,} rolls", place)
     if log.faces is not None:
-        pairs = list(zip(dice, log.faces, strict=True))
+        pairs = list(zip(dice, log.faces[:, :most], strict=True))
         faces = (np.array(list(die.ways), object)[row].tolist() for die, row in pairs)
-        shown = list(zip(*faces, strict=True))
         codes = np.array([face_codes(die)[row] for die, row in pairs])
-        return shown, machine.column_of[outcomes.of_rolls(codes)], log.notes
+        return list(zip(*faces, strict=True)), machine.column_of[outcomes.of_rolls(codes)]
     if log.totals is None or set(outcomes.readings) - {"total"}:
         raise InputError("this log has only totals, and these bets need each die's face", place)
-    found = outcomes.of_rolls(log.totals[None].astype(np.int64))
-    return [(total,) for total in log.totals.tolist()], machine.column_of[found], log.notes
+    totals = log.totals[:most].astype(np.int64)
+    shown: list[tuple[Face, ...]] = [(total,) for total in totals.tolist()]
+    return shown, machine.column_of[outcomes.of_rolls(totals[None])]

@@ -30,13 +30,14 @@ def _rounds_for(half_width: Fraction, variance: Fraction, extreme: Fraction) -> 
 class BetRounds:
     def __init__(self, machine: Machine, played: Machine, seed: int) -> None:
         self._game, self._played = machine.game, played.game
-        for name in machine.bets:
-            self._played.bet(name, _ACTUAL)
+        if not machine.bets.keys() & played.bets.keys():
+            raise InputError("the two games have no bet in common", _ACTUAL)
         if self._played.chip != self._game.chip:
             raise InputError("the two games have different chips", _ACTUAL)
-        self.odds = solve_bets(machine)
+        self.solved = solve_bets(machine)
+        self.odds = {name: odds for name, odds in self.solved.items() if name in played.bets}
         self.job = BetsJob(played, seed)
-        self.traced = f"Edge of {machine.game.bets[0].name}"
+        self.traced = f"Edge of {next(iter(self.odds))}"
 
     def rounds_for(self, precision: Fraction) -> int:
         return max(

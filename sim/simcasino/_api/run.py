@@ -68,15 +68,16 @@ def run(
     parts = [part for part in (bets, orders) if part]
     size = _rounds(rounds, precision, parts)
     tasks = [Task("rounds", part.job, size) for part in parts]
-    solved = list(bets.odds.values()) if bets else []
-    warnings = [warning for odds in solved if (warning := odds.warning())]
-    if extra := [name for name in played.bets if name not in machine.bets]:
-        warnings.append(f"{rules.name} has no {', '.join(extra)}, so that was not judged.")
+    solved = list(bets.solved.values()) if bets else []
+    warnings = [warning for odds in solved for warning in odds.warnings()]
+    if apart := sorted(machine.bets.keys() ^ played.bets.keys()):
+        more = f" and {len(apart) - 3} more" * (len(apart) > 3)
+        warnings.append(f"Not judged, since only one game has them: {', '.join(apart[:3])}{more}.")
 
     seated = job = None
     wanted = None if sessions is None else inputs.count(sessions, "--sessions", 0, _limits.SESSIONS)
     if bets and wanted != 0:
-        player = rules.player or _default_player(rules, solved)
+        player = rules.player or _default_player(rules, list(bets.odds.values()))
         session = inputs.session_of(rules, player, Terms())
         seated = seat(rules, player, session, None if actual is None else played.game)
         warnings += [warning for warning in seated.warnings if warning not in warnings]

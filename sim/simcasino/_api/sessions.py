@@ -65,10 +65,15 @@ def seat(game: Game, strategy: Strategy, session: Session, actual: Game | None =
         return Player(setup, tabulate(setup))
 
     ideal = player(machine)
-    warnings = [warning for each in odds.values() if (warning := each.warning())]
+    warnings = [warning for each in odds.values() for warning in each.warnings()]
     dealer = Dealer(ideal.setup)
     if session.funds < np.max(dealer.cheapest(dealer.seat(1))):
         warnings.append(f'The bankroll covers no bet of "{strategy.name}", so ruin comes at once.')
+    warnings += [
+        f'"{strategy.name}" never bets on {name}: its conditions rule out every chance to.'
+        for name, outlook in dealer.outlooks.items()
+        if outlook.never()
+    ]
     if actual is None:
         return Seated(ideal, ideal, tuple(warnings))
     known = {f"table:{variable.name}" for variable in actual.table_state}

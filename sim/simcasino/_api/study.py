@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from simcasino import _limits
 from simcasino._api import inputs
@@ -41,6 +41,15 @@ class StudyResult(Shown, StudyFindings):
     """What `study` returns. `strategies` has the figures of each, in the order given."""
 
     _view: ClassVar[View] = view
+
+    def __getattr__(self, name: str) -> Any:
+        """As in the JSON, a lone strategy's figures are also at the top: `result.ruin`."""
+        strategies = vars(self).get("strategies", ())
+        if not strategies or name.startswith("_") or not hasattr(strategies[0], name):
+            raise AttributeError(f"'StudyResult' object has no attribute {name!r}")
+        if len(strategies) > 1:
+            raise AttributeError(f"this study compares strategies, so use strategies[i].{name}")
+        return getattr(strategies[0], name)
 
     def session_frames(self) -> "Iterator[pl.DataFrame]":
         """One row a session, a chunk at a time. The same sessions are played again for this."""
@@ -86,7 +95,7 @@ def study(
     chosen = inputs.strategies(rules, bets, system, strategy)
     terms = inputs.terms_of(
         rules,
-        play_out,
+        play_out=play_out,
         bankroll=bankroll,
         rounds=rounds,
         hours=hours,
@@ -124,10 +133,11 @@ def study(
         raise KeyboardInterrupt
 
     verdict = judge(checks_of(seated, tally, rules))
+    played = [each.sessions(tally.part(f"{i}/")) for i, each in enumerate(seated)]
     found = []
     for i, each in enumerate(seated):
-        part = tally.part(f"{i}/")
-        hold = band_of(each.sessions(part), *band) if band else None
+        part = played[i].tally
+        hold = band_of(played[i], *band) if band else None
         found.append(
             replace(findings_of(each, part, job, verdict), hold_band=hold, needed=needed[i])
         )
@@ -139,7 +149,7 @@ def study(
         partial=tally.size < size,
         verdict=verdict,
         strategies=tuple(found),
-        differences=differences(tally, found, rules.chip),
+        differences=differences(tally, played, found, rules.chip),
         _rows=partial(session_rows, job, tally.size),
     )
     if runner.interrupted:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from simcasino._cli import audit, gofirst, price, simulate, start
-from simcasino._cli.output import BAD_INPUT, INTERRUPTED, complain, discard_output
+from simcasino._cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from simcasino._errors import SimcasinoError
 from simcasino._version import __version__
 
@@ -60,5 +60,5 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except OSError as error:
         complain("error", f"{error.filename or 'output'}: {error.strerror or error}")
-        discard_output()
+        discard(sys.stdout)
         sys.exit(BAD_INPUT)

@@ -5,10 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 from rich.console import Console
+from rich.text import Text
 
 from simcasino._errors import Interrupted
 from simcasino._report.document import Document
@@ -26,12 +27,20 @@ _LOG_SECONDS = 10.0
 def complain(kind: str, message: str) -> None:
     style = "red" if kind == "error" else "yellow"
     line = plain(f"{kind}: ", f"bold {style}") + plain(message, "not bold default")
-    Console(stderr=True).print(line, soft_wrap=True)
+    say(line)
 
 
-def discard_output() -> None:
+def say(line: Text) -> None:
+    """On standard error. If no one is listening, the work goes on."""
+    try:
+        _Terminal(stderr=True).print(line, soft_wrap=True)
+    except BrokenPipeError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
     """Else Python would try to flush it again on the way out, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
@@ -58,7 +67,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         if time.monotonic() < due:
             return
         if not console.is_terminal:
-            print(f"{done:,} of {total:,} {label}", file=sys.stderr, flush=True)
+            say(plain(f"{done:,} of {total:,} {label}"))
             due = time.monotonic() + _LOG_SECONDS
             return
         if (label, total) not in tasks:
@@ -83,7 +92,7 @@ def present(content: Document | str) -> None:
         else:
             show(content, _Terminal())
     except BrokenPipeError:
-        discard_output()
+        discard(sys.stdout)
         raise typer.Exit(CLOSED_PIPE) from None
 
 

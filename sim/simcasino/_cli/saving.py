@@ -6,9 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
-from simcasino._cli.output import complain
+from simcasino._cli.output import complain, say
 from simcasino._errors import InputError, Place
 from simcasino._report import targets
 from simcasino._report.terminal import plain
@@ -56,17 +54,18 @@ def saver(
             if per_session and not rows:
                 complain("warning", "no sessions were played, so --per-session adds nothing")
             paths = result.write_tables(out, format=chosen, per_session=rows)
-            _say(f"Wrote {', '.join(path.name for path in paths)} in {out}")
+            say(plain(f"Wrote {', '.join(path.name for path in paths)} in {out}"))
         if html:
             result.write_html(html)
-            _say(f"Wrote {html}")
+            say(plain(f"Wrote {html}"))
 
     return save
 
 
 def _files(given: str | Path) -> Iterator[Path]:
     """The file, and any that it extends. One that cannot be read stops the work itself."""
-    from simcasino._config.files import find, read_game_tree
+    from simcasino._config.extends import read_game_tree
+    from simcasino._config.files import find
 
     if isinstance(given, Path):
         yield given
@@ -76,7 +75,3 @@ def _files(given: str | Path) -> Iterator[Path]:
             yield (path := find(given, kind))
             if kind == "game" and path.is_file():  # a pipe can be read only once
                 yield from read_game_tree(path)[1]
-
-
-def _say(text: str) -> None:
-    Console(stderr=True).print(plain(text), soft_wrap=True)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from simcasino._errors import InputError
@@ -11,7 +11,8 @@ from simcasino._exact.chains import Row, long_run, solve
 from simcasino._exact.ways import column_ways
 from simcasino._model.game import Bet, Claim, Prize, Result
 from simcasino._model.machine import STANDS, Machine
-from simcasino._model.money import show_odds
+from simcasino._model.money import rough_odds, rough_percent
+from simcasino._model.rules import Rule
 from simcasino._model.track import Track, track_of
 
 # Keys with no row of their own. Those of prizes and of new bets lie below them.
@@ -33,6 +34,8 @@ class BetOdds:
     rounds_waiting: Fraction  # between a decision and the next chance to make the bet
     by_start: dict[int, tuple[Fraction, ...]]
     ways: tuple[int, ...] | None
+    rounds_to_next: tuple[float, ...]  # from each node of the track until a new bet is made
+    idle_rules: tuple[Rule, ...] = ()
 
     def possible(self) -> Iterator[tuple[Prize, Fraction]]:
         return ((prize, p) for prize, p in zip(self.bet.prizes, self.chances, strict=True) if p)
@@ -72,17 +75,19 @@ class BetOdds:
     def figure(self, claim: Claim) -> Fraction:
         return self.edge if claim.figure == "edge" else self.chance("win")
 
-    def warning(self) -> str | None:
-        start = f'{self.bet.place}: bet "{self.bet.name}"'
-        if not self.chance("win"):
-            return f"{start} can never win."
-        if not self.chance("lose"):
-            return f"{start} can never lose."
+    def warnings(self) -> Iterator[str]:
+        owner = f'bet "{self.bet.name}"'
+        if not self.chance("win") or not self.chance("lose"):
+            yield f"{self.bet.place}: {owner} can never {'lose' if self.chance('win') else 'win'}."
+            return
         if self.edge < 0:
-            fair = show_odds(self.expected_loss / self.chance("win"))
+            fair = rough_odds(self.expected_loss / self.chance("win"))
             hint = f" Fair pays would be {fair}." if len(self.bet.pays) == 1 else ""
-            return f"{start} favours the player, by {float(-self.edge) * 100:.3g}%.{hint}"
-        return None
+            by = rough_percent(float(-self.edge), 3)
+            yield f"{self.bet.place}: {owner} favours the player, by {by}.{hint}"
+        for rule in self.idle_rules:
+            cause = "no roll meets its condition, or an earlier rule takes them all"
+            yield f"{rule.place}: {owner}: this rule never acts, because {cause}."
 
 
 def solve_bets(machine: Machine) -> dict[str, BetOdds]:
@@ -90,7 +95,8 @@ def solve_bets(machine: Machine) -> dict[str, BetOdds]:
     solved = {}
     for name, own in machine.bets.items():
         try:
-            solved[name] = solve_track(own.bet, track_of(machine, name), ways)
+            odds = solve_track(own.bet, track_of(machine, name), ways)
+            solved[name] = replace(odds, idle_rules=own.idle_rules)
         except InputError as error:
             raise InputError(f'bet "{name}": {error.cause}', own.bet.place) from None
     return solved
@@ -133,4 +139,7 @@ def solve_track(bet: Bet, track: Track, ways: Sequence[int]) -> BetOdds:
         rounds_waiting=mean(_WAITING),
         by_start={n: tuple(solved[n].get(key, Fraction(0)) for key in keys) for n in starts},
         ways=tuple(int(rows[0].get(key, 0) * rolls) for key in keys) if len(rows) == 1 else None,
+        rounds_to_next=tuple(
+            float(solved[n].get(_ROUNDS, 0) + solved[n].get(_WAITING, 0)) for n in rows
+        ),
     )

@@ -16,25 +16,28 @@ def theory_of(machine: Machine, odds: dict[str, BetOdds], played: Machine) -> di
         edge, other = odds[name].edge, played.bets[name]
         alike = np.array_equal(machine.table.states, played.table.states)
         if alike and own.size == other.size and np.array_equal(own.states, other.states):
-            loss = _expected_loss(machine, name)
+            loss, spread = _by_position(machine, name)
         else:
-            loss = np.full(len(other.prize), float(edge * own.bet.outlay))
-        theory[name] = Theory(float(edge), float(odds[name].variance + edge**2), loss)
+            each = np.full(len(other.prize), float(own.bet.outlay))
+            loss, spread = each * float(edge), each * odds[name].sd
+        theory[name] = Theory(float(edge), loss, spread)
     return theory
 
 
-def _expected_loss(machine: Machine, name: str) -> Floats:
+def _by_position(machine: Machine, name: str) -> tuple[Floats, Floats]:
     """Solves loss = (loss on this roll) + (chance of standing) * (loss from there)."""
     from scipy.sparse import csc_array, eye_array
     from scipy.sparse.linalg import spsolve
 
     own, chances = machine.bets[name], column_chances(machine)
     losses = [-float(own.bet.net(prize) * own.bet.outlay) for prize in own.bet.prizes]
-    now = (np.array([*losses, 0.0])[own.prize] * chances).sum(axis=1)
+    lost = np.array([*losses, 0.0])[own.prize]
+    now = (lost * chances).sum(axis=1)
     source, column = np.nonzero((own.prize == STANDS) & own.reached[:, None])
     target = own.next_position(machine.table)[source, column]
     stands = csc_array((chances[column], (source, target)), shape=(len(now), len(now)))
     loss = np.atleast_1d(spsolve(eye_array(len(now), format="csc") - stands, now))
-    # Dropping the solver's last bits keeps tallies equal from one build of scipy to another.
-    rounded: Floats = np.rint(loss * 2**36) / 2**36
-    return rounded
+    lost[source, column] = loss[target]
+    spread = np.sqrt(((lost - loss[:, None]) ** 2 * chances).sum(axis=1))
+    # Dropping the last bits keeps tallies equal from one build of scipy to another.
+    return np.rint(loss * 2**36) / 2**36, np.rint(spread * 2**20) / 2**20

@@ -35,6 +35,7 @@ class Cells:
         self.outcomes = outcomes
         self.owner = owner
         self.shape = (rows, len(outcomes))
+        self.acted: set[int] = set()  # the rules that `apply` has seen act, by number
         self._state: dict[str, tuple[Variable, Ints]] = {}
 
     def holding(self, prefix: str, variables: Sequence[Variable], values: Ints) -> "Cells":
@@ -75,12 +76,14 @@ class Cells:
         unmatched = on.copy()
         matched: list[tuple[str, Mask]] = []
         with self.reporting():
-            for rule in rules:
+            for number, rule in enumerate(rules):
                 holds = evaluate(rule.when, self, on if rule.exclusive else unmatched) & on
                 if rule.exclusive:
                     self._check_exclusive(rule, holds, matched)
                 acts = holds & unmatched
                 unmatched &= ~acts
+                if acts.any():
+                    self.acted.add(number)
                 if rule.prize:
                     np.copyto(prize, evaluate(rule.prize, self, acts), "unsafe", acts)
                 for name, expr in rule.sets:

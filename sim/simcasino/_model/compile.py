@@ -104,7 +104,8 @@ class _Compiler:
         if not allowed.any():
             raise InputError(f'{owner} can never be made: "allowed" is never true', bet.place)
         openings = np.column_stack((tables, states))[allowed]
-        known, found, prizes, moves = self._explore(bet, parent, openings, values[allowed])
+        acted: set[int] = set()
+        known, found, prizes, moves = self._explore(bet, parent, openings, values[allowed], acted)
 
         size = len(known)
         if bet.several and size > _limits.SPOTS:
@@ -130,6 +131,7 @@ class _Compiler:
             allowed=spread(opens),
             locked=spread(cells.by_row(bet.locked)),
             max_odds=spread(max_odds),
+            idle_rules=tuple(r for i, r in enumerate(bet.rules) if r.place and i not in acted),
         )
         decides = (machine.prize != STANDS).any(axis=1) | ~machine.reached
         if not decides.all():
@@ -143,9 +145,12 @@ class _Compiler:
         self.bets[bet.name] = machine
 
     def _explore(
-        self, bet: Bet, parent: BetMachine | None, frontier: Ints, values: Ints
+        self, bet: Bet, parent: BetMachine | None, frontier: Ints, values: Ints, acted: set[int]
     ) -> tuple[Ints, Ints, Array, Ints]:
-        """Breadth first from where the bet can be made: states, positions, prizes, moves."""
+        """Breadth first from where the bet can be made: states, positions, prizes, moves.
+
+        The numbers of the rules that act are added to `acted`.
+        """
         positions = RowIndex(2)
         positions.add(frontier)
         index = RowIndex(values.shape[1])
@@ -155,7 +160,9 @@ class _Compiler:
         while len(frontier):
             self._spend(len(frontier), len(index), f'bet "{bet.name}"', bet.place)
             tables, states = frontier.T
-            prize, moved = self._at(bet, tables, values).apply(bet.rules, "state", bet.working)
+            cells = self._at(bet, tables, values)
+            prize, moved = cells.apply(bet.rules, "state", bet.working)
+            acted |= cells.acted
             if parent:
                 # When the bet beneath is decided, one that is still riding on it is returned.
                 at = tables * parent.size + states

@@ -12,7 +12,7 @@ import numpy as np
 from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.game import NEW_SHOOTER, Bet, Game
 from simcasino._model.outcomes import Outcomes
-from simcasino._model.rules import Variable
+from simcasino._model.rules import Rule, Variable
 
 STANDS = -1
 
@@ -49,6 +49,7 @@ class BetMachine:
     allowed: Mask  # where it can be made
     locked: Mask
     max_odds: Ints  # as a multiple of the bet that it rides on
+    idle_rules: tuple[Rule, ...]  # those in the file that never act
 
     @property
     def size(self) -> int:

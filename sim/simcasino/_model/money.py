@@ -26,6 +26,16 @@ def show_odds(pays: Fraction) -> str:
     return f"{pays.numerator} to {pays.denominator}"
 
 
+def rough_odds(pays: Fraction) -> str:
+    """As a decimal, where the fraction is too long to read."""
+    short = max(pays.numerator, pays.denominator) < 1000 or (pays.denominator == 1 and pays < 1e9)
+    return show_odds(pays) if short else f"{float(pays):.4g} to 1"
+
+
+def rough_percent(value: float, digits: int = 2) -> str:
+    return f"{Decimal(f'{value * 100:.{digits}g}'):,f}%"
+
+
 def to_chips(amount: Fraction, chip: Fraction, what: str, place: Place | None = None) -> int:
     """`amount`, which must be positive, in chips. It is refused sooner than rounded."""
     chips = amount / chip

@@ -40,6 +40,8 @@ class OrdersJob:
 class BetCounts:
     prizes: tuple[int, ...]
     starts: dict[int, int]  # how many of these bets were made at each node of the track
+    rounds: int
+    lanes: int  # the separate runs of rolls that the rounds were played in
 
 
 class BetsJob:
@@ -74,7 +76,7 @@ class BetsJob:
             counts = self._cup.count(self.seed, key, size)
             return Tally(size, histograms={"outcomes": Histogram.of_counts(counts)})
         rolls = self._cup.rolls(self.seed, key)
-        lanes = min(_LANES, -(-size // 512))
+        lanes = _lanes(size)
         width = self._cup.width
         moves = [self._followed[names[0]].next.ravel() * width for names in self._shapes]
         # A code is node * width + outcome. `last` has each lane's latest.
@@ -105,10 +107,16 @@ class BetsJob:
         if name in self._followed:
             won, starts = (tally.histograms[f"{part}:{name}"] for part in ("prizes", "starts"))
             nodes = dict(zip(starts.values.tolist(), starts.counts.tolist(), strict=True))
-            return BetCounts(tuple(won.dense(prizes).tolist()), nodes)
+            whole, rest = divmod(tally.size, self.chunk_size)
+            lanes = whole * _lanes(self.chunk_size) + _lanes(rest)
+            return BetCounts(tuple(won.dense(prizes).tolist()), nodes, tally.size, lanes)
         counts = tally.histograms["outcomes"].dense(self._cup.width)
         each = tuple(int(counts[self.tracks[name].prize[0] == i].sum()) for i in range(prizes))
-        return BetCounts(each, {0: sum(each)})
+        return BetCounts(each, {0: sum(each)}, tally.size, 1)
+
+
+def _lanes(rounds: int) -> int:
+    return min(_LANES, -(-rounds // 512))
 
 
 def _finish(track: Track, visits: Ints, last: Ints, rolls: Rolls) -> tuple[Histogram, Histogram]:

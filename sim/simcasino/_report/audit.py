@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from simcasino._model.money import rough_percent
 from simcasino._report import words
 from simcasino._report.data import Record, header, record, verdict_keys
 from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
@@ -88,7 +89,7 @@ def _resolution(found: AuditFindings) -> Paragraph:
         return Paragraph("Resolution: these are too few rolls to be sure of finding any bias.")
     fit = max(fits, key=lambda fit: fit.resolution or 0)
     chance = max(seen.share.exact or 0 for seen in fit.values)
-    places = max(1, len(words.rough_percent(fit.resolution or 0).partition(".")[2]) - 1)
+    places = max(1, len(rough_percent(fit.resolution or 0).partition(".")[2]) - 1)
     return Paragraph(
         f"Resolution: about 9 times in 10, this many rolls would find a "
         f"{'face' if found.dice else 'total'} that came "

@@ -49,7 +49,7 @@ def blocks(analysis: OrderAnalysis, full: bool) -> Iterator[Block]:
         rows.append([label, *_levels(group[0].fairness), words.count(group[0].ties)])
     yield Grid(("Dice", "Go-first fair", "Place fair", "Permutation fair", "Tied rolls"), rows)
     if len(rows) <= len(analysis.subsets):
-        yield Paragraph('"+9" stands for nine more subsets like it. --all shows each.', "note")
+        yield Paragraph('"+N" stands for N more subsets like it. --all shows each.', "note")
 
     yield Heading("Places")
     places = [f"{n}{('st', 'nd', 'rd', 'th')[min(n, 4) - 1]}" for n in range(1, 9)]

@@ -27,6 +27,7 @@ _PHRASES = {
 _ENDINGS = {
     "rolls": "The rolls ran out",
     "limit": "The session reached its limit",
+    "finished": "The strategy had no more bets to make",
     "goal": "The win goal was reached",
     "stop_loss": "The stop-loss was reached",
     "ruin": "The player was ruined",
@@ -46,7 +47,8 @@ def _phrase(entry: Entry) -> str:
 
 
 def _rows(each: LedgerRound) -> Iterator[tuple[str, ...]]:
-    roll = f"roll {'-'.join(map(str, each.roll))}"
+    faces = [str(face) for face in each.roll]
+    roll = f"roll {(', ' if any('-' in face for face in faces) else '-').join(faces)}"
     numbers = [face for face in each.roll if isinstance(face, int)]
     roll += f" = {sum(numbers)}" if len(numbers) == len(each.roll) > 1 else ""
     roll += f" with {each.table}" if each.table else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from simcasino._model.money import rough_percent
 from simcasino._report import gofirst, study, words
 from simcasino._report.data import Record, header, record, verdict_keys
 from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
@@ -65,7 +66,7 @@ def _resolution(found: RunFindings) -> Iterator[Block]:
     judged = sorted((bet.resolution, i) for i, bet in enumerate(found.bets) if bet.resolution)
     if judged:
         ends = [
-            f"{words.rough_percent(error)} on {found.bets[i].name}"
+            f"{rough_percent(error)} on {found.bets[i].name}"
             for error, i in dict.fromkeys((judged[0], judged[-1]))
         ]
         yield Paragraph(
@@ -79,12 +80,13 @@ def _resolution(found: RunFindings) -> Iterator[Block]:
         worst = 1.0 if None in errors else max(error or 0 for error in errors)
         yield Paragraph(
             f"Resolution: 9 times in 10 this run would find an order whose chance was off by "
-            f"{words.rough_percent(worst)}. Simulation cannot prove fairness: a set can be unfair "
+            f"{rough_percent(worst)}. Simulation cannot prove fairness: a set can be unfair "
             f"by as little as one roll in {words.count(found.go_first.rolls)}."
         )
-        yield Paragraph(
-            f"Only the exact count settles that. {gofirst.fairness_sentence(found.go_first)}"
-        )
+        settled = gofirst.fairness_sentence(found.go_first)
+        if found.actual:
+            settled = f"For the dice that were played: simcasino exact {found.actual}"
+        yield Paragraph(f"Only the exact count settles that. {settled}")
 
 
 def document(found: RunFindings, full: bool) -> Document:

@@ -70,6 +70,9 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
     yield Grid(("Per session", *_COLUMNS), cells)
     if found.inexact:
         yield Paragraph(f"No exact values: {found.inexact}.", "note")
+    if found.widened:
+        text = "These sessions lack some rare, large results, so the intervals on the net are "
+        yield Paragraph(f"{text}widened. The theoretical win is the better guide.", "bad")
     if found.cut_short.estimate:
         cut = f"{words.percent(found.cut_short.estimate)} of sessions were still going"
         yield Paragraph(f"{cut} after {terms.cap:,} rounds, and were cut short.", "bad")

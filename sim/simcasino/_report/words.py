@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from simcasino._model.dice import Die
-from simcasino._model.money import show_odds
+from simcasino._model.money import rough_odds, rough_percent
 from simcasino._report.document import Block, Paragraph
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
@@ -29,10 +29,6 @@ def percent(value: Number, places: int = 2) -> str:
     return f"{shown:.2g}%" if 1e-10 < abs(shown) < 10**-places else f"{shown:z,.{places}f}%"
 
 
-def rough_percent(value: float) -> str:
-    return f"{Decimal(f'{value * 100:.2g}'):,f}%"
-
-
 def count(value: int | None) -> str:
     if value is None:
         return ""
@@ -49,16 +45,14 @@ def fraction(value: Fraction) -> str:
 
 
 def odds(pays: Fraction | None) -> str:
-    if pays is None:
-        return ""
-    short = max(pays.numerator, pays.denominator) < 1000 or (pays.denominator == 1 and pays < 1e9)
-    return show_odds(pays) if short else f"{float(pays):.4g} to 1"
+    return "" if pays is None else rough_odds(pays)
 
 
 def places_for(value: Estimate, scale: float = 1, least: int = 2) -> int:
     """Enough decimal places to show the width of the interval."""
     width = ((value.high or 0) - (value.low or 0)) * scale
-    return least if width < 1e-9 else max(least, math.ceil(-math.log10(width)) + 1)
+    unseen = 1e-9 if scale > 1 else max(1e-9, 1e-6 * abs(value.estimate or 0))
+    return least if width < unseen else max(least, math.ceil(-math.log10(width)) + 1)
 
 
 def estimate_cells(
@@ -93,7 +87,7 @@ def group_label(first: str, size: int) -> str:
     return first if size == 1 else f"{first} +{size - 1}"
 
 
-GROUP_NOTE = '"+5" stands for five more bets with the same odds. --all shows each.'
+GROUP_NOTE = '"+N" stands for N more bets with the same odds. --all shows each.'
 
 
 def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[Block]:

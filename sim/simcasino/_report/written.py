@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcasino import _limits
-from simcasino._config.files import read_game_tree
+from simcasino._config.extends import read_game_tree
 from simcasino._config.game import game_from_tree
 from simcasino._config.nodes import Entries, Items, Node
 from simcasino._config.text import read_text

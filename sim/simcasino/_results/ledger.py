@@ -14,6 +14,7 @@ from simcasino._table.dealer import Dealer
 from simcasino._table.layout import (
     DONE,
     PLAYING,
+    SHOOTERS,
     STANDING,
     TABLE,
     Setup,
@@ -27,6 +28,7 @@ class Bookkeeper:
         self.seats = DealerSeats(Dealer(setup, line_rows=rolls + 100), 1)
         self.closing: tuple[Entry, ...] = ()
         self.standing = 0
+        self.finished = False  # whether the strategy will never bet again
 
     def play(self, shown: list[tuple[Face, ...]], columns: Ints) -> list[LedgerRound]:
         seats, session, chip = self.seats, self._setup.session, self._setup.machine.game.chip
@@ -58,7 +60,11 @@ class Bookkeeper:
     def _bet(self) -> tuple[Entry, ...]:
         journal: list[Event] = []
         reserve = int(self.seats.reserve()[0])
+        shooters = self._setup.session.shooters
+        due = shooters and self.seats.cells[SHOOTERS, 0] >= shooters
+        staying = self.seats.phase()[0] == PLAYING and not due
         self.seats.bet(journal)
+        self.finished = bool(staying and self.seats.phase()[0] == DONE)
         self.standing -= sum(event.chips for event in journal)
         bought = (reserve - int(self.seats.reserve()[0])) * self._setup.machine.game.chip
         return (Entry("rebuy", "", "", bought, bought),) * bool(bought) + self._entries(journal)

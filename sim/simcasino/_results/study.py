@@ -85,6 +85,7 @@ class StrategyFindings:
 
     `drawdown` is the worst fall from a peak. `refused` and `cut` count bets that were not made, or
     were made smaller. `resolution` is the least error in the mean net that would likely be found.
+    `widened` marks intervals on means that allow for rare results which the sample lacks.
     """
 
     name: str
@@ -112,6 +113,7 @@ class StrategyFindings:
     rounds_played: int
     resolution: float | None
     inexact: str | None
+    widened: bool
     hold_band: HoldBand | None
     needed: BankrollNeeded | None
     percentiles: tuple[Percentile, ...]

@@ -1,5 +1,6 @@
 """Turning the tallies of sessions into findings."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -30,7 +31,7 @@ from simcasino._stats.intervals import (
     sample_sd,
     scaled,
 )
-from simcasino._stats.sessions import Sessions, sample_mean
+from simcasino._stats.sessions import Sessions, mean_difference
 
 _PERCENTS = (1, 5, 25, 50, 75, 95, 99)
 
@@ -81,6 +82,7 @@ def summarise(
         rounds_played=tally.sums["rounds"],
         resolution=None if resolution is None else resolution * float(chip),
         inexact=None,
+        widened=played.widened,
         hold_band=None,
         needed=None,
         percentiles=tuple(
@@ -137,11 +139,17 @@ def band_of(played: Sessions, sessions: int, seats: int) -> HoldBand:
     if not exact:  # binning moves the mean a little, and a narrow band would show it
         win += -played.tally.sums["net"] / played.tally.size - (win * chance).sum()
     low, high = hold_band(win, drop.astype(float), chance, sessions // seats)
+    if not exact:  # the hold is itself an estimate, and its error adds to the band's
+        hold = played.hold()
+        centre = hold.estimate or 0.0
+        error = math.inf if hold.high is None else hold.high - centre
+        low = centre - math.hypot(centre - low, error)
+        high = min(centre + math.hypot(high - centre, error), 1)
     return HoldBand(sessions, seats, low, high, exact is not None)
 
 
 def differences(
-    tally: Tally, found: Sequence[StrategyFindings], chip: Fraction
+    tally: Tally, played: Sequence[Sessions], found: Sequence[StrategyFindings], chip: Fraction
 ) -> tuple[Difference, ...]:
     results = []
     for (i, a), (j, b) in combinations(enumerate(found), 2):
@@ -150,8 +158,8 @@ def differences(
             key: paired_difference(part.sums[f"{key}+"], part.sums[f"{key}-"], part.size)
             for key in ("ruin", "goal", "ahead")
         }
-        figures["net"] = scaled(sample_mean(part, "net"), chip)
-        figures["rounds"] = sample_mean(part, "rounds")
+        figures["net"] = scaled(mean_difference(part, "net", played[i], played[j]), chip)
+        figures["rounds"] = mean_difference(part, "rounds", played[i], played[j])
         for key, figure in figures.items():
             first, second = getattr(a, key).exact, getattr(b, key).exact
             if first is not None and second is not None:

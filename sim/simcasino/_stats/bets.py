@@ -9,7 +9,7 @@ from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Bet, Prize, Result
 from simcasino._play.rounds import BetCounts
 from simcasino._stats.intervals import Estimate, mean_of_prizes
-from simcasino._stats.verdict import Check, count_check, findable_shift
+from simcasino._stats.verdict import Check, count_check, findable_shift, waiting_p
 
 _Kind = tuple[Result, Fraction]  # prizes are matched by what they pay, since games may differ
 
@@ -63,6 +63,26 @@ class Comparison:
             words = {"win": f"won {net} a unit", "lose": f"lost {-net} a unit", "push": "pushed"}
             what = f"{self.odds.bet.name} {words[result]}"
             yield count_check(what, seen[kind], self.decisions, float(expected.get(kind, 0)))
+        if max(self.odds.rounds_to_next) > 1 or self.decisions != self.counts.rounds:
+            yield self._pace_check()
+
+    def _pace_check(self) -> Check:
+        """The rounds played, against those that so many bets should take.
+
+        Each lane may spend up to one wait before its first bet, and leave one unfinished.
+        """
+        odds, counts = self.odds, self.counts
+        waits, usual = odds.rounds_to_next, float(odds.rounds_per_decision + odds.rounds_waiting)
+        expected = sum(
+            count * (waits[node] if node in odds.by_start else usual)
+            for node, count in counts.starts.items()
+        )
+        longest = max(waits)
+        gap = max(abs(counts.rounds - expected) - counts.lanes * longest, 0)
+        squares = 2 * longest**2 * (self.decisions + 2 * counts.lanes)
+        finding = f"{odds.bet.name} was decided {self.decisions:,} times in {counts.rounds:,} "
+        finding += f"rounds, where {counts.rounds / usual:,.0f} was expected"
+        return Check(finding, waiting_p(gap, squares, longest))
 
     def resolution(self, level: float) -> float | None:
         """The least error in the edge sure to be findable, whichever prize's chance is wrong."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,17 +12,23 @@ from simcasino._model.arrays import Floats, Ints
 from simcasino._model.strategy import Session
 from simcasino._play.figures import BUY_INS, FINE, binned
 from simcasino._play.tally import Histogram, Tally
-from simcasino._stats.intervals import Estimate, around, percentile, proportion, sample_sd
-from simcasino._stats.verdict import Check, chernoff_p, count_check, findable_mean
+from simcasino._stats.intervals import Estimate, Z, around, percentile, proportion, sample_sd
+from simcasino._stats.verdict import Check, chernoff_p, count_check, findable_mean, waiting_p
 
 
 def _sd(tally: Tally, key: str) -> float:
     return sample_sd(tally.sums[key], tally.sums[f"{key}^2"], tally.size)
 
 
-def sample_mean(tally: Tally, key: str, exact: float | None = None, sd: float = 0) -> Estimate:
+def _sample_mean(tally: Tally, key: str, exact: float | None = None, sd: float = 0) -> Estimate:
     """`sd`, the exact one, is a floor: a sample that missed a rare large result has too little."""
     return around(tally.sums[key] / tally.size, max(sd, _sd(tally, key)), tally.size, exact)
+
+
+def mean_difference(pair: Tally, key: str, first: "Sessions", second: "Sessions") -> Estimate:
+    """Spread that one sample missed, and the other did not, belongs to the difference."""
+    missed = abs(second.missed_variance(key) - first.missed_variance(key))
+    return _sample_mean(pair, key, sd=math.sqrt(_sd(pair, key) ** 2 + missed))
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,48 @@ class Sessions:
         if exact and key == "rounds":
             return exact.rounds, math.sqrt(max(exact.rounds_square - exact.rounds**2, 0))
         if exact and key == "handle" and exact.rounds:
-            # Handle goes with length, so add any spread of length that the sample missed.
-            missed = self._exact_moments("rounds")[1] ** 2 - _sd(self.tally, "rounds") ** 2
-            more = max(missed, 0) * (exact.handle / exact.rounds) ** 2
-            return exact.handle, math.sqrt(_sd(self.tally, key) ** 2 + more)
-        return (0.0 if exact and key == "handle" else None), 0
+            return exact.handle, self._handle_sd(exact)
+        if exact and key == "handle":
+            return 0.0, 0
+        return None, self._implied_sd() if key in ("net", "bankroll") else 0
+
+    def _implied_sd(self) -> float:
+        """With no exact values, handle times edge is a second estimate of the mean net.
+
+        Where the sample's own interval misses it by no more than the stakes explain, the sample
+        lacks some rare large result, and this SD makes the interval reach past it.
+        """
+        size = self.tally.size
+        gap, (seen, foretold) = abs(self.tally.sums["luck"]) / size / FINE, self._luck_errors()
+        if self.exact or not Z * seen < gap < 5 * foretold:
+            return 0
+        return max(foretold, 1.25 * gap / Z) * math.sqrt(size)
+
+    @property
+    def widened(self) -> bool:
+        """Whether rare results that the sample lacks more than triple the interval on the net."""
+        return self._implied_sd() > 3 * _sd(self.tally, "net")
+
+    def _handle_sd(self, exact: ExactSession) -> float:
+        """Handle goes with length and with heavy losses, so add what the sample missed."""
+        seen = _sd(self.tally, "handle")
+        bankrolls, buy_ins = np.divmod(self.tally.histograms["outcome"].values, BUY_INS)
+        net = exact.bankroll - exact.drop
+        worse = net < (bankrolls - buy_ins * self.session.bankroll).min()
+        losses = exact.mean(worse * (net - exact.mean(net)) ** 2) if seen else 0
+        length = self.missed_variance("rounds") * (exact.handle / exact.rounds) ** 2
+        return math.sqrt(seen**2 + max(losses, length))
+
+    def missed_variance(self, key: str) -> float:
+        """The exact variance less the sample's, or else what handle times edge implies."""
+        centre, sd = self._exact_moments(key)
+        missed = sd**2 - _sd(self.tally, key) ** 2
+        return max(missed, 0) if centre is None else missed
 
     def mean(self, key: str) -> Estimate:
-        return sample_mean(self.tally, key, *self._exact_moments(key))
+        found = _sample_mean(self.tally, key, *self._exact_moments(key))
+        signed = key in ("net", "theoretical") or found.low is None
+        return found if signed else replace(found, low=max(found.low or 0, 0.0))
 
     def _chance(self, key: str) -> float | None:
         exact = self.exact
@@ -75,7 +115,7 @@ class Sessions:
         sums, size = self.tally.sums, self.tally.size
         hold = Fraction(-sums["net"], sums["drop"])
         squares = sums["net^2"] + 2 * hold * sums["net*drop"] + hold**2 * sums["drop^2"]
-        sd, exact = sample_sd(0, squares, size), None
+        sd, exact = max(sample_sd(0, squares, size), self._implied_sd()), None
         if self.exact:
             win = self.exact.drop - self.exact.bankroll
             exact = self.exact.mean(win) / self.exact.mean(self.exact.drop)
@@ -158,7 +198,5 @@ class Sessions:
         return Check(finding, 2 * max(float(stdtr(size - 1, -seen)), float(ndtr(-foretold))))
 
     def _length_p(self, exact: ExactSession) -> float:
-        """Bernstein's bound. By Kac's formula, E[T^k] <= k!/2 * E[T^2] * longest_wait^(k-2)."""
-        gap = abs(self.tally.sums["rounds"] / self.tally.size - exact.rounds)
-        spread = 2 * (exact.rounds_square + exact.longest_wait * gap)
-        return min(1.0, 2 * math.exp(-self.tally.size * gap**2 / spread)) if spread else 1.0
+        gap = abs(self.tally.sums["rounds"] - self.tally.size * exact.rounds)
+        return waiting_p(gap, self.tally.size * exact.rounds_square, exact.longest_wait)

@@ -21,9 +21,12 @@ class Check:
     p_value: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
-    """A sound game fails with probability at most `false_alarm`, over all the checks."""
+    """A sound game fails with probability at most `false_alarm`, over all the checks.
+
+    It equals its word in the JSON, "pass" or "fail".
+    """
 
     checks: int
     failures: tuple[Check, ...]
@@ -35,6 +38,12 @@ class Verdict:
 
     def __str__(self) -> str:
         return "pass" if self.passed else "fail"
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, Verdict) else str(self) == other
+
+    def __hash__(self) -> int:
+        return hash(str(self))
 
 
 def judge(checks: Iterable[Check], certain: Iterable[Check] = ()) -> Verdict:
@@ -91,6 +100,16 @@ def findable_mean(error: float, level: float) -> float:
     from scipy.special import ndtri
 
     return float(ndtri(1 - level / 2) + ndtri(POWER)) * error
+
+
+def waiting_p(gap: float, squares: float, longest: float) -> float:
+    """Bernstein's bound for a sum of a chain's waiting times that is `gap` from its mean.
+
+    `squares` is the sum of their mean squares, and `longest` the greatest mean wait from any
+    state. By Kac's formula, E[T^k] <= k!/2 * E[T^2] * longest^(k-2).
+    """
+    spread = 2 * (squares + longest * gap)
+    return min(1.0, 2 * math.exp(-(gap**2) / spread)) if spread else 1.0
 
 
 def chernoff_p(values: Floats, chances: Floats, mean: float, trials: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, Mask
-from simcasino._model.expr import Expr, Names, Value, evaluate
+from simcasino._model.expr import Names, Value, evaluate
 from simcasino._model.money import check_money
 from simcasino._table.layout import (
     COMMON_ROWS,
@@ -18,6 +18,7 @@ from simcasino._table.layout import (
     PHASE,
     PLAYING,
     RESERVE,
+    RISK,
     ROUNDS,
     RUINED,
     SHOOTERS,
@@ -28,9 +29,8 @@ from simcasino._table.layout import (
     Setup,
     rack,
 )
+from simcasino._table.outlook import NO_BET, Outlook, idle_resets
 from simcasino._table.spots import Event, Spots, Turn
-
-MONEY_NAMES = frozenset({"bankroll", "rack", "net"})
 
 
 class Dealer:
@@ -48,11 +48,10 @@ class Dealer:
             for counter in setup.strategy.counters
         }
         self._table_next = setup.machine.table.next.ravel().astype(np.int64)
-        self._openers = [
-            (spots, _lasting_conditions(spots.wager.when))
-            for spots in self.spots.values()
-            if not spots.parent
-        ]
+        openers = [spots for spots in self.spots.values() if not spots.parent]
+        resets = idle_resets(setup.strategy)
+        self.outlooks = {s.bet.name: Outlook(s, setup.machine.table, resets) for s in openers}
+        self._table_minimum = min(spots.bet.minimum for spots in openers)
 
     def _add_rows(self, start: list[int]) -> slice:
         self._start += start
@@ -85,26 +84,21 @@ class Dealer:
 
         return value
 
-    def cheapest(self, cells: Ints, live: Value = True) -> Value:
+    def _outlook(self, turn: Turn, lanes: Ints) -> tuple[Ints, Mask]:
+        least = np.full(len(lanes), NO_BET)
+        for outlook in self.outlooks.values():
+            np.minimum(least, outlook.cheapest(turn, lanes), out=least)
+        finished = least == NO_BET
+        least[finished] = self._table_minimum
+        return least, finished
+
+    def cheapest(self, cells: Ints) -> Ints:
         """The least rack that covers some bet that the strategy would make, now or by waiting.
 
-        Where it would make none at all, this is the table minimum.
+        Where it will make none at all, this is the table minimum.
         """
         turn = Turn(cells, Books.blank(0), self._names(cells))
-        least: Value = _limits.MONEY + 1
-        for spots, conditions in self._openers:
-            bet, staking = spots.bet, spots.wager.staking
-            if spots.wager.bet_rest or (isinstance(staking, Expr) and staking.can_fail):
-                stake: Value = bet.minimum
-            else:
-                stake = spots.legal(spots.asked(turn, 0, live))
-            possible = np.greater_equal(stake, bet.minimum)
-            for condition in conditions:
-                possible = possible & evaluate(condition, turn.names, live & possible)
-            cost = spots.payer.outlay(np.atleast_1d(np.maximum(stake, 0)))
-            least = np.where(possible, np.minimum(least, cost), least)
-        floor = min(spots.bet.minimum for spots, _ in self._openers)
-        return np.where(least > _limits.MONEY, floor, least)
+        return self._outlook(turn, np.arange(cells.shape[1]))[0]
 
     def bet(self, cells: Ints, books: Books, journal: list[Event] | None = None) -> None:
         turn = Turn(cells, books, self._names(cells), journal)
@@ -116,18 +110,28 @@ class Dealer:
         for spots in reversed(self.spots.values()):
             spots.take_down(turn, playing, leaving if any_leaving else None)
 
-        clear = (cells[STANDING] == 0) & (playing | leaving)
-        broke = clear & (rack(cells) < self.cheapest(cells, clear))
-        while session.rebuys and (buying := broke & playing & (cells[RESERVE] > 0)).any():
-            cells[RESERVE] -= buying * session.bankroll
-            broke = clear & (rack(cells) < self.cheapest(cells, clear))
-        if any_leaving or broke.any():
-            ended = np.flatnonzero(broke | (leaving & clear if session.play_out else leaving))
-            phase[ended] = np.where(broke[ended] & (cells[RESERVE, ended] == 0), RUINED, DONE)
-            cells[STANDING:, ended] = 0
-            playing[ended] = False
+        clear = np.flatnonzero((cells[STANDING] == 0) & (playing | leaving))
+        while len(clear):
+            least, finished = self._outlook(turn, clear)
+            reserve = cells[RESERVE].take(clear)
+            broke = cells[WORTH].take(clear) - reserve < least
+            buying = broke & (reserve > 0) & playing.take(clear)
+            ends = np.flatnonzero((broke | finished | leaving.take(clear)) & ~buying)
+            self._end(
+                cells, clear[ends], np.where(broke[ends] & (reserve[ends] == 0), RUINED, DONE)
+            )
+            clear = clear[buying]
+            cells[RESERVE, clear] -= session.bankroll
+        if any_leaving and not session.play_out:
+            self._end(cells, np.flatnonzero(phase == LEAVING), DONE)
+        playing = phase == PLAYING
         for spots in self.spots.values():
             spots.place(turn, playing)
+
+    @staticmethod
+    def _end(cells: Ints, lanes: Ints, phase: Ints | int) -> None:
+        cells[PHASE, lanes] = phase
+        cells[STANDING:, lanes] = 0
 
     @staticmethod
     def leave(cells: Ints, lanes: Ints) -> Mask:
@@ -145,9 +149,11 @@ class Dealer:
         seated = cells[PHASE] < DONE
         books.counts[ROUNDS] += seated
         facts: dict[str, Value] = {}
+        swing = np.zeros(cells.shape[1])
         # A bet that rides on another is settled first, while the other's state is still there.
         for spots in reversed(self.spots.values()):
-            facts |= spots.settle(turn, outcomes, report=bool(strategy.after_roll))
+            facts |= spots.settle(turn, outcomes, swing, report=bool(strategy.after_roll))
+        books.expected[RISK] += np.square(swing, out=swing)
         check_money(cells[WORTH])
 
         following = cells[TABLE]
@@ -199,11 +205,3 @@ class Dealer:
         for spots in self.spots.values():
             if spots.system:
                 spots.system.tidy(cells[spots.memory])
-
-
-def _lasting_conditions(when: Expr) -> list[Expr]:
-    """The parts of a condition that no roll can change while nothing stands."""
-    parts = when.args if when.op == "and" else (when,)
-    return [
-        part for part in parts if part.names and part.names <= MONEY_NAMES and not part.can_fail
-    ]

@@ -26,8 +26,8 @@ class Theory:
     """What the exact engine says of a bet, so that play can be held against it."""
 
     edge: float
-    mean_square: float  # of the result, per unit of outlay
     expected_loss: Floats  # from each position on, per unit of stake
+    spread: Floats  # at each position, the SD of one roll's result less what it was due to lose
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,8 @@ class Books:
     """Running totals for each lane.
 
     THEORETICAL is handle times edge. DUE is the same, corrected for rounding to chips and for
-    bets left undecided, so its mean is exactly the mean loss. RISK is about that loss's variance.
+    bets left undecided, so its mean is exactly the mean loss. RISK bounds the variance of the
+    difference: each round adds the square of the sum of the bets' SDs, as if all moved together.
     """
 
     counts: Ints  # (4, lanes)

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from simcasino._model.arrays import Array, Ints
+from simcasino._model.arrays import Array, Floats, Ints
 from simcasino._model.machine import STANDS, BetMachine, TableMachine
 from simcasino._model.money import scale
-from simcasino._table.layout import DUE, HANDLE, RISK, THEORETICAL, Books, Theory
+from simcasino._table.layout import DUE, HANDLE, THEORETICAL, Books, Theory
 
 STOOD, WON, LOST, PUSHED = range(4)
 _RESULTS = {"win": WON, "lose": LOST, "push": PUSHED}
@@ -48,6 +48,7 @@ class Payer:
         if theory:
             later = theory.expected_loss[own.next_position(table)] * (own.prize == STANDS)
             self._due = (theory.expected_loss[:, None] - later).ravel()
+            self._spread = theory.spread.repeat(own.prize.shape[1])
 
     def outlay(self, stakes: Ints) -> Ints:
         commission = self.bet.commission
@@ -67,7 +68,7 @@ class Payer:
             low, high = np.where(fits, middle, low), np.where(fits, high, middle - 1)
         return low * unit
 
-    def settle(self, stakes: Ints, code: Ints, books: Books) -> Settlement:
+    def settle(self, stakes: Ints, code: Ints, books: Books, swing: Floats) -> Settlement:
         # Rounding the gain down rounds a win down, and the lost part of a stake up.
         net, remainder = scale(stakes, self._gain.take(code, mode="wrap"), self._denominator)
         decided = stakes * self._decided.take(code, mode="wrap")
@@ -80,12 +81,10 @@ class Payer:
         if self.bet.commission:
             self._charge(decided, code, net, books)
         if self._theory:
-            amount = handle.astype(float)
-            books.expected[THEORETICAL] += amount * self._theory.edge
-            books.expected[DUE] += stakes * self._due.take(code, mode="wrap")
-            amount *= amount
-            amount *= self._theory.mean_square
-            books.expected[RISK] += amount
+            amount = stakes.astype(float)
+            books.expected[THEORETICAL] += handle * self._theory.edge
+            books.expected[DUE] += amount * self._due.take(code, mode="wrap")
+            swing += amount * self._spread.take(code, mode="wrap")
         return Settlement(net, kept, freed)
 
     def _charge(self, decided: Ints, code: Ints, net: Ints, books: Books) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from simcasino import _limits
-from simcasino._model.arrays import Array, Ints, Mask
+from simcasino._model.arrays import Array, Floats, Ints, Mask
 from simcasino._model.expr import FALSE, TRUE, Expr, Names, Value, evaluate
 from simcasino._model.money import scale
 from simcasino._model.strategy import Maximum, Share, Wager
@@ -225,8 +225,11 @@ class Spots:
             turn.cells[self.made] += (stakes == 0) & (change > 0)
         self._change(turn, spot, change)
 
-    def settle(self, turn: Turn, outcomes: Array, report: bool) -> dict[str, Mask]:
-        """Pays and moves the bet. With `report`, says where it won, lost and was pushed."""
+    def settle(self, turn: Turn, outcomes: Array, swing: Floats, report: bool) -> dict[str, Mask]:
+        """Pays and moves the bet, and adds the SD of its luck on this roll to `swing`.
+
+        With `report`, says where it won, lost and was pushed.
+        """
         cells = turn.cells
         moved = np.zeros_like(cells[self.stakes]) if self._several else None
         results: list[Array] = []
@@ -234,7 +237,7 @@ class Spots:
         for spot, stakes in self._spots(turn):
             code = self._position(cells, spot) * self._width
             code += outcomes
-            paid = self.payer.settle(stakes, code, turn.books)
+            paid = self.payer.settle(stakes, code, turn.books, swing)
             cells[WORTH] += paid.net
             cells[STANDING] -= paid.freed
             nets.append(paid.net)
@@ -264,7 +267,8 @@ class Spots:
         if self.system and len(results) == 1:
             self.system.record(cells[self.memory], won, lost, net)
         elif self.system:  # several decisions on one roll count as one, by their sum
-            self.system.record(cells[self.memory], won & (net >= 0), lost & (net < 0), net)
+            up, down = won & (~lost | (net > 0)), lost & (~won | (net < 0))
+            self.system.record(cells[self.memory], up, down, net)
         name = self.bet.name
         return {f"won:{name}": won, f"lost:{name}": lost, f"pushed:{name}": pushed}
 

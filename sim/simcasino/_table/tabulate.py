@@ -14,7 +14,7 @@ from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Floats, Ints, RowIndex
 from simcasino._model.strategy import Labouchere, Share
-from simcasino._table.dealer import MONEY_NAMES, Dealer
+from simcasino._table.dealer import Dealer
 from simcasino._table.layout import (
     CUT,
     HANDLE,
@@ -73,7 +73,7 @@ class _FinerUnitError(Exception):
 def tabulate(setup: Setup) -> Table | None:
     """None if the strategy reads the bankroll, or its states are past the budget."""
     strategy = setup.strategy
-    if strategy.names & MONEY_NAMES or any(
+    if strategy.names & {"bankroll", "rack", "net"} or any(
         isinstance(wager.staking, Share | Labouchere) for wager in strategy.wagers
     ):
         return None
