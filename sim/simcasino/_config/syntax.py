@@ -62,9 +62,11 @@ def parse_expression(source: Scalar) -> Expr:
 def _members(part: Expr) -> tuple[Expr, ...]:
     """What one entry of a list stands for."""
     if part.op == "+" and [arg.op for arg in part.args] == ["number", "neg"]:
-        low, high = part.args[0].value, part.args[1].args[0].value
-        if part.args[1].args[0].op == "number":
-            raise InputError(f"this subtracts. For a range, write {low}..{high}.", part.place)
+        low, high = part.args[0], part.args[1].args[0]
+        unspaced = low.place and high.place == low.place.shifted(len(str(low.value)) + 1)
+        if high.op == "number" and unspaced:
+            cause = f"this subtracts. For a range, write {low.value}..{high.value}."
+            raise InputError(cause, part.place)
     return part.args if part.op == "list" and part.value == "range" else (part,)
 
 

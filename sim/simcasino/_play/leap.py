@@ -9,51 +9,31 @@ so the result is the same, chip for chip.
 
 import numpy as np
 
-from simcasino._model.arrays import Array, Ints
-from simcasino._model.strategy import Session
-from simcasino._play.seats import NEVER, TableSeats
-from simcasino._table.tabulate import OFFSET, TOP, Table
+from simcasino._model.arrays import Array
+from simcasino._play.seats import TableSeats, counts_of
+from simcasino._play.strides import PACKED, strides_of
 
 STRETCH = 512
 _WARM_UP = 96
-_DEEP = 2**56
-
-
-class _Stretches(TableSeats):
-    """Lanes with a bottomless rack that note how low their worth goes."""
-
-    def __init__(self, table: Table, states: Ints) -> None:
-        super().__init__(table, Session(_DEEP * table.unit, STRETCH), len(states))
-        self.bounds = table.bounds[states].T
-        self.lowest = self.worth.copy()
-        self.margin = np.full(len(states), NEVER)  # the least worth over what the bets needed
-
-    def _round(self, outcomes: Array) -> None:
-        spare = self.bounds[OFFSET] - self.bounds[TOP]
-        spare += self.worth
-        np.minimum(self.margin, spare, out=self.margin)
-        super()._round(outcomes)
-        np.minimum(self.lowest, self.worth, out=self.lowest)
 
 
 def leap(seats: TableSeats, block: Array) -> None:
     """Like `seats.play(block)`, for a whole number of stretches."""
     table, lanes = seats.table, len(seats.ids)
+    strides = strides_of(table)
     cut = block.reshape(-1, STRETCH, lanes)
     count = len(cut)
-    rolls = np.ascontiguousarray(cut.transpose(1, 0, 2)).reshape(STRETCH, count * lanes)
+    turned = strides.number(block).reshape(count, -1, lanes).transpose(1, 0, 2)
+    runs = np.ascontiguousarray(turned).reshape(-1, count * lanes)
     starts = np.tile(seats.states(), count)
-    for outcomes in rolls[-_WARM_UP:, :-lanes]:
-        starts[lanes:] = table.following.take(table.deep.take(starts[lanes:]) + outcomes)
-    played = _Stretches(table, starts)
-    played.play(rolls)
+    starts[lanes:] = strides.walk(starts[lanes:], runs[-_WARM_UP // strides.length :, :-lanes])
+    played = strides.play(starts, runs)
 
-    # From here on, arrays have shape (stretches, lanes).
-    starts, ends = starts.reshape(count, lanes), played.states().reshape(count, lanes)
-    gain, highest, lowest, margin = (
-        (worth - _DEEP).reshape(count, lanes)
-        for worth in (played.worth, played.peak, played.lowest, played.margin)
-    )
+    # From here on, arrays end with the shape (stretches, lanes).
+    starts = starts.reshape(count, lanes)
+    ends, gain, highest, lowest, fall, margin = played.moves.T[:PACKED].reshape(-1, count, lanes)
+    counts = counts_of(played.moves[:, PACKED], played.books).reshape(-1, count, lanes)
+    expected = played.books.T[1:].reshape(-1, count, lanes)
     joins = starts == np.roll(ends, 1, axis=0)
     number = np.arange(count)[:, None]
     at = np.zeros(lanes, np.int64)  # each lane's next stretch
@@ -65,14 +45,12 @@ def leap(seats: TableSeats, block: Array) -> None:
         taken = ahead & np.logical_and.accumulate(safe | ~ahead, axis=0)
 
         peaks = np.maximum.accumulate(np.vstack((seats.peak, (before + highest) * taken)), axis=0)
-        falls = np.maximum(played.drawdown.reshape(count, lanes), peaks[:-1] - before - lowest)
+        falls = np.maximum(fall, peaks[:-1] - before - lowest)
         np.maximum(seats.drawdown, (falls * taken).max(axis=0), out=seats.drawdown)
         seats.peak[:] = peaks[-1]
         seats.worth[:] += (gain * taken).sum(axis=0)
-        seats.counts += (played.counts.reshape(-1, count, lanes) * taken).sum(axis=1)
-        seats.expected += np.cumsum(played.expected.reshape(-1, count, lanes) * taken, axis=1)[
-            :, -1
-        ]
+        seats.counts += (counts * taken).sum(axis=1)
+        seats.expected += np.cumsum(expected * taken, axis=1)[:, -1]  # in one order everywhere
         moved = np.flatnonzero(taken.any(axis=0))
         at += taken.sum(axis=0)
         seats.bounds[:, moved] = table.bounds[ends[at[moved] - 1, moved]].T

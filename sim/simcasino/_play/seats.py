@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from simcasino._model.arrays import Array, Ints, Mask
+from simcasino._model.arrays import Array, Floats, Ints, Mask
 from simcasino._model.strategy import Session
 from simcasino._table.dealer import Dealer
 from simcasino._table.layout import (
@@ -129,6 +129,15 @@ class DealerSeats(Seats):
         self.settle(outcomes.astype(np.int64))
 
 
+def counts_of(packed: Ints, books: Floats) -> Ints:
+    """The counts of Books, from sums of a table's COUNTS and of its books."""
+    counts = Books.blank(len(packed)).counts
+    for row, shift in ((ROUNDS, 0), (REFUSED, COUNT_BITS), (CUT, 2 * COUNT_BITS)):
+        counts[row] = packed >> shift & (1 << COUNT_BITS) - 1
+    counts[HANDLE] = books[:, 0]
+    return counts
+
+
 class TableSeats(Seats):
     _ARRAYS = (*Seats._ARRAYS, "expected", "bounds", "_worth")
 
@@ -168,9 +177,7 @@ class TableSeats(Seats):
         self._packed, self._index, self._code = np.zeros((3, lanes), np.int64)
         self._books, self._entry = np.zeros((2, lanes, 4))
         super().play(block)
-        for row, shift in ((ROUNDS, 0), (REFUSED, COUNT_BITS), (CUT, 2 * COUNT_BITS)):
-            self.counts[row] += self._packed >> shift & (1 << COUNT_BITS) - 1
-        self.counts[HANDLE] += self._books[:, 0].astype(np.int64)
+        self.counts += counts_of(self._packed, self._books)
         self.expected += self._books.T[1:]
 
     def _round(self, outcomes: Array) -> None:
