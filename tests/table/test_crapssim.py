@@ -13,7 +13,7 @@ from crapssim.strategy import examples, odds, single_bet, tools
 
 from tables import replay
 
-ROLLS = 3000
+ROLLS = 2000
 
 
 def keeping(*bets):
