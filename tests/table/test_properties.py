@@ -131,3 +131,47 @@ def test_a_long_labouchere_line_is_kept_whole(write):
         line = (line[1:-1] or [1, 2, 3, 4]) if won else [*line, stake]
     assert len(line) > 64
     assert played.bankroll[0] == bankroll
+
+
+ATOMS = st.sampled_from(
+    ["come_out", "point == 4", "n == 0", "n > 1", "m == 1", "m < 1", "rack > 8", "up(pass) > 0"]
+)
+CONDITIONS = st.recursive(
+    ATOMS,
+    lambda inner: (
+        st.builds("not ({})".format, inner)
+        | st.builds("({} {} {})".format, inner, st.sampled_from(["and", "or"]), inner)
+    ),
+    max_leaves=3,
+)
+COUNTING = [
+    '{when: won(field), set: {n: "min(n + 1, 3)"}}',
+    "{when: shooter_out, set: {n: 0}}",
+    "{when: lost(pass) or total == 2, set: {n: 2}}",
+    "{when: total == 8 and n == 0, set: {m: 1 - m}}",
+    "{when: lost(field), set: {m: 1}}",
+]
+
+
+@settings(max_examples=60)
+@given(
+    st.tuples(CONDITIONS, CONDITIONS, CONDITIONS, CONDITIONS),
+    st.lists(st.sampled_from(COUNTING), min_size=1, unique=True),
+)
+def test_no_session_is_ended_while_waiting_could_bring_a_bet(conditions, rules):
+    """A dealer who never sends anyone away must end every session on the same bankroll."""
+    line, stake, when, down = conditions
+    strategy = f"""
+        bets:
+          pass: {{stake: 7, when: {line}}}
+          field: {{stake: 2 if {stake} else 9, when: {when}, take_down: {down}}}
+        counters: {{n: 0, m: 0}}
+        after_roll: [{", ".join(rules)}]
+    """
+    setup = seated("craps", strategy, Session(15, 60)).player.setup
+    rolls = np.random.default_rng(1).integers(setup.machine.width, size=(60, 100))
+    usual, patient = (DealerSeats(Dealer(setup), 100) for _ in range(2))
+    patient.dealer._outlook = lambda turn, lanes: (0 * lanes, lanes < 0)
+    for seats in (usual, patient):
+        seats.play(rolls)
+    assert usual.worth.tolist() == patient.worth.tolist()
