@@ -56,7 +56,7 @@ def _sessions(seated: Seated, size: int, seed: int) -> tuple[list[Check], Figure
     job = StudyJob([seated.player], seed)
     tally = Runner(workers=1).trial(Task("", job, size))
     checks = list(checks_of([seated], tally, seated.ideal.setup.machine.game))
-    found = findings_of(seated, tally.part("0/"), job, judge(checks))
+    found = findings_of(seated, seated.sessions(tally.part("0/")), job, judge(checks))
     keys = ("ruin", "goal", "ahead", "net", "rounds", "handle", "hold")
     figures = [(key, getattr(found, key)) for key in keys]
     return checks, figures + [("percentile", each.bankroll) for each in found.percentiles]

@@ -19,7 +19,7 @@ from simcasino._design.pricing.bet import BetPrice, price_bet
 from simcasino._design.pricing.search import search
 from simcasino._design.pricing.target import named_bets, read_target
 from simcasino._design.pricing.tiers import with_tiers
-from simcasino._errors import InputError, Place
+from simcasino._errors import InputError, Place, first_few
 from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._files import check_target, write_text
 from simcasino._model.compile import compile_game
@@ -88,9 +88,8 @@ def _outside_limits(game: Game, found: Sequence[BetPrice], chips: int) -> tuple[
     names = [bet.name for bet in bets if not bet.minimum <= chips <= (bet.maximum or chips)]
     if not names:
         return ()
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     stake = show_amount(chips * game.chip)
-    return (f"A stake of {stake} is outside the limits of {', '.join(names[:3])}{more}.",)
+    return (f"A stake of {stake} is outside the limits of {first_few(names)}.",)
 
 
 def _save(

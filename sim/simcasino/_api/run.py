@@ -15,7 +15,7 @@ from simcasino._api.sessions import checks_of, default_sessions, findings_of, se
 from simcasino._api.shown import Shown, View
 from simcasino._api.study import StudyResult
 from simcasino._config import numbers
-from simcasino._errors import InputError, Interrupted, Place
+from simcasino._errors import InputError, Interrupted, Place, first_few
 from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy, Terms
@@ -71,8 +71,7 @@ def run(
     solved = list(bets.solved.values()) if bets else []
     warnings = [warning for odds in solved for warning in odds.warnings()]
     if apart := sorted(machine.bets.keys() ^ played.bets.keys()):
-        more = f" and {len(apart) - 3} more" * (len(apart) > 3)
-        warnings.append(f"Not judged, since only one game has them: {', '.join(apart[:3])}{more}.")
+        warnings.append(f"Not judged, since only one game has them: {first_few(apart)}.")
 
     seated = job = None
     wanted = None if sessions is None else inputs.count(sessions, "--sessions", 0, _limits.SESSIONS)
@@ -101,7 +100,9 @@ def run(
             sessions=tallies[-1].size,
             partial=tallies[-1].size < tasks[-1].size,
             verdict=verdict,
-            strategies=(findings_of(seated, tallies[-1].part("0/"), job, verdict),),
+            strategies=(
+                findings_of(seated, seated.sessions(tallies[-1].part("0/")), job, verdict),
+            ),
             differences=(),
             _rows=partial(session_rows, job, tallies[-1].size),
         )

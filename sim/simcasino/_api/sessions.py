@@ -95,8 +95,10 @@ def checks_of(seated: Sequence[Seated], tally: Tally, game: Game) -> Iterator[Ch
         yield from each.sessions(tally.part(f"{i}/")).checks(owner, game.chip)
 
 
-def findings_of(seated: Seated, part: Tally, job: StudyJob, verdict: Verdict) -> StrategyFindings:
-    setup, played = seated.ideal.setup, seated.sessions(part)
+def findings_of(
+    seated: Seated, played: Sessions, job: StudyJob, verdict: Verdict
+) -> StrategyFindings:
+    setup = seated.ideal.setup
     found = summarise(setup.machine.game, setup.strategy, played, job.marks, level(verdict))
     if played.exact:
         return found

@@ -136,10 +136,9 @@ def study(
     played = [each.sessions(tally.part(f"{i}/")) for i, each in enumerate(seated)]
     found = []
     for i, each in enumerate(seated):
-        part = played[i].tally
         hold = band_of(played[i], *band) if band else None
         found.append(
-            replace(findings_of(each, part, job, verdict), hold_band=hold, needed=needed[i])
+            replace(findings_of(each, played[i], job, verdict), hold_band=hold, needed=needed[i])
         )
     result = StudyResult(
         _game=rules,

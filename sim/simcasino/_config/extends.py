@@ -12,7 +12,7 @@ from simcasino._config.fields import Fields, entries, items, text, within
 from simcasino._config.files import find, read_tree
 from simcasino._config.nodes import Entries, Items, Node, Scalar
 from simcasino._config.scope import Scope, Typed
-from simcasino._config.state import read_definitions
+from simcasino._config.state import game_scope
 from simcasino._errors import InputError, Place, suggest
 
 
@@ -108,10 +108,7 @@ def _with_members_apart(tree: Entries, changed: set[str], gone: dict[str, Place]
 
 def _members(tree: Entries, template: str, at: Place, family: Node) -> Iterator[tuple[str, Scope]]:
     game = Fields(tree, keys.GAME, "a game")
-    scope = Scope(read_dice(game["dice"]))
-    scope = replace(
-        scope, definitions=game.read("define", lambda n: read_definitions(n, scope), {})
-    )
+    scope = game_scope(game, read_dice(game["dice"]))
     with within(f'bet "{template}"'):
         yield from members(template, at, Fields(family, keys.BET, "a bet"), scope)
 

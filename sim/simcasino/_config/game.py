@@ -15,7 +15,7 @@ from simcasino._config.fields import Fields, choice, entries, flag, items, text,
 from simcasino._config.files import find
 from simcasino._config.nodes import Entries, Node
 from simcasino._config.scope import Scope
-from simcasino._config.state import read_definitions, read_sets, read_state
+from simcasino._config.state import game_scope, read_sets, read_state
 from simcasino._config.strategy import read_strategy
 from simcasino._errors import InputError
 from simcasino._model.dice import Die
@@ -42,10 +42,7 @@ def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = Fals
     if not Fraction(1, 10**8) <= chip <= 10**9 or chip.denominator > 10**8:
         cause = "a chip is from 0.00000001 to 1,000,000,000, with at most eight decimal places"
         raise InputError(cause, fields["chip"].place)
-    scope = Scope(dice)
-    scope = replace(
-        scope, definitions=fields.read("define", lambda n: read_definitions(n, scope), {})
-    )
+    scope = game_scope(fields, dice)
     with within("the table"):
         state, rules = fields.read("table", lambda node: _table(node, scope), ((), ()))
     limits = fields.read("limits", lambda node: read_limits(node, chip, (1, None)), (1, None))

@@ -14,12 +14,18 @@ from simcasino._config.nodes import Items, Node, Scalar
 from simcasino._config.scope import Scope, Typed, literal
 from simcasino._config.syntax import parse_expression
 from simcasino._errors import InputError, suggest
+from simcasino._model.dice import Die
 from simcasino._model.expr import Expr
 from simcasino._model.outcomes import face_code
 from simcasino._model.rules import Variable
 
 
-def read_definitions(node: Node, scope: Scope) -> dict[str, Expr]:
+def game_scope(game: Fields, dice: tuple[Die, ...]) -> Scope:
+    scope = Scope(dice)
+    return replace(scope, definitions=game.read("define", lambda n: _definitions(n, scope), {}))
+
+
+def _definitions(node: Node, scope: Scope) -> dict[str, Expr]:
     given = entries(node, "names and what they stand for")
     trees = {}
     for word, value in given.values.items():

@@ -13,7 +13,7 @@ from simcasino._model.game import Bet, Game
 from simcasino._model.graphs import reaching
 from simcasino._model.machine import STANDS, BetMachine, Machine, TableMachine
 from simcasino._model.outcomes import Outcomes, list_outcomes, readings_in
-from simcasino._model.rules import Variable, rule_expressions
+from simcasino._model.rules import Variable
 
 
 def compile_game(
@@ -22,10 +22,7 @@ def compile_game(
     """Compiles the named bets, or all. Outcomes stay apart where they differ in `also_read`."""
     chosen = game.bets if bets is None else [game.bet(name) for name in bets]
     chosen = [*(game.bet(bet.on) for bet in chosen if bet.on), *chosen]
-    expressions = [*rule_expressions(game.table_rules)]
-    expressions += [expr for bet in chosen for expr in bet.expressions()]
-    extra = readings_in(also_read)
-    names = {name for expr in expressions for name in expr.names}
+    extra, names = readings_in(also_read), game.names_read(chosen)
     try:
         outcomes = list_outcomes(game.dice, readings_in({*names, *extra}))
     except InputError as error:

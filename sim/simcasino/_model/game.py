@@ -1,7 +1,7 @@
 """A game as its file describes it."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -121,6 +121,14 @@ class Game:
             cause = f'{self.name} has no bet "{name}".{suggest(name, self._by_name)}'
             raise InputError(cause, place)
         return self._by_name[name]
+
+    def names_read(self, bets: Iterable[Bet]) -> set[str]:
+        """By these bets, by those that they ride on, and by the table."""
+        expressions = [*rule_expressions(self.table_rules)]
+        for bet in bets:
+            expressions += bet.expressions()
+            expressions += self.bet(bet.on).expressions() if bet.on else ()
+        return {name for expr in expressions for name in expr.names}
 
     @property
     def has_shooters(self) -> bool:

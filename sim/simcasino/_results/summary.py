@@ -6,12 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
-import numpy as np
-
 from simcasino._model.arrays import Ints
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
-from simcasino._play.figures import BUY_INS, FINE
+from simcasino._play.figures import FINE
 from simcasino._play.tally import Tally
 from simcasino._results.study import (
     Difference,
@@ -132,9 +130,8 @@ def band_of(played: Sessions, sessions: int, seats: int) -> HoldBand:
     if exact := played.exact:
         bankroll, drop, chance = exact.bankroll, exact.drop, exact.chance
     else:
-        outcomes = played.tally.histograms["outcome"]
-        bankroll, buy_ins = np.divmod(outcomes.values, BUY_INS)
-        drop, chance = buy_ins * played.session.bankroll, outcomes.counts / played.tally.size
+        bankroll, drop, counts = played.outcomes()
+        chance = counts / played.tally.size
     win = (drop - bankroll).astype(float)
     if not exact:  # binning moves the mean a little, and a narrow band would show it
         win += -played.tally.sums["net"] / played.tally.size - (win * chance).sum()

@@ -16,7 +16,6 @@ from simcasino._model.compile import compile_game
 from simcasino._model.game import Game
 from simcasino._model.machine import Machine
 from simcasino._model.outcomes import readings_in
-from simcasino._model.rules import rule_expressions
 from simcasino._stats.audit import Evidence, Tallied
 from simcasino._stats.intervals import TAIL, Estimate
 
@@ -49,13 +48,7 @@ def biased_edges(machine: Machine, evidence: Evidence) -> dict[str, Estimate]:
 
 
 def _on_totals(game: Game) -> list[str]:
-    found = []
-    for bet in game.bets:
-        expressions = [*rule_expressions(game.table_rules), *bet.expressions()]
-        expressions += game.bet(bet.on).expressions() if bet.on else ()
-        if set(readings_in(name for expr in expressions for name in expr.names)) <= {"total"}:
-            found.append(bet.name)
-    return found
+    return [b.name for b in game.bets if set(readings_in(game.names_read([b]))) <= {"total"}]
 
 
 def _weightings(tallies: Sequence[Tallied], draws: int) -> Iterator[list[Floats]]:

@@ -136,7 +136,7 @@ def findable_bias(size: int, chance: float, df: int, level: float) -> float | No
         return float(np.mean(chdtrc(df - 1, np.maximum(left, 0) / scale)))
 
     low, high = chance, 1.0
-    if not df or chance**size >= level or power(high) < POWER:
+    if chance**size >= level or power(high) < POWER:
         return None
     for _ in range(60):
         middle = (low + high) / 2

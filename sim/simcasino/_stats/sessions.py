@@ -83,9 +83,9 @@ class Sessions:
     def _handle_sd(self, exact: ExactSession) -> float:
         """Handle goes with length and with heavy losses, so add what the sample missed."""
         seen = _sd(self.tally, "handle")
-        bankrolls, buy_ins = np.divmod(self.tally.histograms["outcome"].values, BUY_INS)
+        bankrolls, drops, _ = self.outcomes()
         net = exact.bankroll - exact.drop
-        worse = net < (bankrolls - buy_ins * self.session.bankroll).min()
+        worse = net < (bankrolls - drops).min()
         losses = exact.mean(worse * (net - exact.mean(net)) ** 2) if seen else 0
         length = self.missed_variance("rounds") * (exact.handle / exact.rounds) ** 2
         return math.sqrt(seen**2 + max(losses, length))
@@ -122,9 +122,15 @@ class Sessions:
             sd = max(sd, self.exact.sd(win - exact * self.exact.drop))
         return around(float(hold), sd * size / sums["drop"], size, exact)
 
+    def outcomes(self) -> tuple[Ints, Ints, Ints]:
+        """Each binned final bankroll and drop that came, and the number of such sessions."""
+        seen = self.tally.histograms["outcome"]
+        bankrolls, buy_ins = np.divmod(seen.values, BUY_INS)
+        return bankrolls, buy_ins * self.session.bankroll, seen.counts
+
     def finals(self) -> Histogram:
-        outcomes = self.tally.histograms["outcome"]
-        return Histogram.merging(outcomes.values // BUY_INS, outcomes.counts)
+        bankrolls, _, counts = self.outcomes()
+        return Histogram.merging(bankrolls, counts)
 
     def exact_finals(self) -> tuple[Ints, Floats] | None:
         """In the same bins as `finals`."""
