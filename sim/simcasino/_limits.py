@@ -2,7 +2,7 @@
 
 FILE_BYTES = 2_000_000
 NESTING = 30
-YAML_VALUES = 200_000  # with aliases expanded
+YAML_VALUES = 200_000  # with aliases and ranges expanded
 EXTENDS = 10
 
 DICE = 200

@@ -28,6 +28,8 @@ PAST = {
     "dice": f"dice: 1000000d6\n{BET}",
     "faces": f"dice: 1d999999999\n{BET}",
     "face range": f"dice: {{faces: 1..999999999}}\n{BET}",
+    "ranges in a list": winning(f"total in [{', '.join(['1..1999'] * 900)}]"),
+    "defined ranges": "dice: 2d6\ndefine:\n" + "".join(f"  a{i}: [1..99999]\n" for i in range(900)),
     "outcomes": winning(" or ".join(f"d{n} > {n % 5 + 1}" for n in range(1, 31)), "30d6"),
     "wide outcomes": winning("d1 > d2", "2d50000"),
     "long sums": winning("total > 9", "200d500"),

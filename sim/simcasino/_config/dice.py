@@ -7,12 +7,11 @@ from fractions import Fraction
 from simcasino import _limits
 from simcasino._config import keys, numbers
 from simcasino._config.fields import Fields, items, scalar, text
-from simcasino._config.nodes import Entries, Items, Node, Scalar
+from simcasino._config.nodes import RANGE, Entries, Items, Node, Scalar
 from simcasino._errors import InputError
 from simcasino._model.dice import Die, Face
 
 _SHORTHAND = re.compile(r"([0-9]{1,9})? *[x×]? *[dD]([0-9]{1,9})")
-_RANGE = re.compile(r"(-?[0-9]{1,9}) *\.\. *(-?[0-9]{1,9})")
 _LARGEST_FACE = 10**9
 
 
@@ -26,9 +25,9 @@ def read_face(node: Node) -> Face:
 def read_faces(node: Node) -> tuple[Face, ...]:
     """A list of numbers, words and ranges such as 1..6, or one range alone."""
     faces: list[Face] = []
-    alone = isinstance(node, Scalar) and _RANGE.fullmatch(node.text)
+    alone = isinstance(node, Scalar) and RANGE.fullmatch(node.text)
     for item in (node,) if alone else items(node, "a list such as [1, 2, 3], or a range: 1..6"):
-        span = _RANGE.fullmatch(item.text) if isinstance(item, Scalar) else None
+        span = RANGE.fullmatch(item.text) if isinstance(item, Scalar) else None
         more = range(int(span[1]), int(span[2]) + 1) if span else (read_face(item),)
         if not more:
             raise InputError("a range goes from low to high, as in 1..6", item.place)

@@ -15,6 +15,7 @@ import yaml
 from simcasino import _limits
 from simcasino._errors import InputError, Place
 
+RANGE = re.compile(r"(-?[0-9]{1,9}) *\.\. *(-?[0-9]{1,9})")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _SPACED_ODDS = re.compile(r"(: +[0-9][0-9.]*)( *: +)([0-9][0-9.]*)")
@@ -130,8 +131,8 @@ class _Builder:
     def _count(self, values: int, place: Place) -> None:
         self._size += values
         if self._size > _limits.YAML_VALUES:
-            cause = f"with aliases expanded, the file passes {_limits.YAML_VALUES:,} values"
-            raise InputError(f"{cause}, which is the limit", place)
+            cause = f"with aliases and ranges expanded, the file passes {_limits.YAML_VALUES:,}"
+            raise InputError(f"{cause} values, which is the limit", place)
 
     def _node(self, event: Any, depth: int) -> Node:
         place = self._at(event)
@@ -150,6 +151,8 @@ class _Builder:
         node: Node
         if isinstance(event, yaml.ScalarEvent):
             node = _scalar(event, place)
+            for low, high in RANGE.findall(node.text):
+                self._count(max(int(high) - int(low), 0), place)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = _items(self._children(depth), place)
         else:

@@ -195,7 +195,7 @@ class _Parser:
 
     def _range(self, start: Expr) -> Expr:
         end = self._next.text
-        span = int(end) - start.value if re.fullmatch("[0-9]{1,15}", end) else -1
+        span = int(end) - start.value if re.fullmatch("[0-9]{1,9}", end) else -1
         if not 0 <= span < _limits.EXPRESSION_TERMS or start.value.denominator != 1:
             cause = "a range goes from low to high, as in 4..10, with at most"
             raise InputError(f"{cause} {_limits.EXPRESSION_TERMS:,} numbers", start.place)
