@@ -1,0 +1,3 @@
+extends: pair.yaml
+bets:
+  pair: {pays: 2 to 1}

@@ -1,0 +1,2 @@
+extends: wheel.yaml
+dice: [{faces: [red, black, green], weights: [20, 18, 1]}, d4]
