@@ -27,7 +27,7 @@ import polars as pl
 
 import baselines
 import simcasino
-from simcasino._config.game import read_game
+from simcasino._read.game.game import read_game
 
 Work = Callable[[], float]  # returns how much it did
 

@@ -20,11 +20,11 @@ import numpy as np
 from scipy.stats import binom
 
 import simcasino
+from simcasino._analysis.run.rounds import BetRounds, OrderRounds
+from simcasino._analysis.study.subject import Subject, checks_of, findings_of, seat
 from simcasino._api import inputs
-from simcasino._api.rounds import BetRounds, OrderRounds
-from simcasino._api.sessions import Seated, checks_of, findings_of, seat
-from simcasino._play.runner import Runner, Task
 from simcasino._play.study import StudyJob
+from simcasino._run.runner import Runner, Task
 from simcasino._stats.verdict import FALSE_ALARM, Check, judge, level
 
 COVERAGE = 0.94
@@ -45,14 +45,14 @@ def _rounds_of(game: str) -> BetRounds | OrderRounds:
 
 
 @cache
-def _seated(game: str, bets: tuple[str, ...] = (), system: str = "", **terms: Any) -> Seated:
+def _seated(game: str, bets: tuple[str, ...] = (), system: str = "", **terms: Any) -> Subject:
     rules = inputs.load(game).game
     [strategy] = inputs.strategies(rules, bets, system, None)
     given = inputs.terms_of(rules, **terms)
     return seat(rules, strategy, inputs.session_of(rules, strategy, given))
 
 
-def _sessions(seated: Seated, size: int, seed: int) -> tuple[list[Check], Figures]:
+def _sessions(seated: Subject, size: int, seed: int) -> tuple[list[Check], Figures]:
     job = StudyJob([seated.player], seed)
     tally = Runner(workers=1).trial(Task("", job, size))
     checks = list(checks_of([seated], tally, seated.ideal.setup.machine.game))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simcasino._design.gofirst import build_dice, game_text
+from simcasino._analysis.gofirst import build_dice, game_text
 
 SEED = 1
 TARGET = Path(__file__).resolve().parents[1] / "configs" / "gofirst840.yaml"

@@ -1,10 +1,10 @@
 """Seating a strategy written inline, and playing given rolls."""
 
 import simcasino
-from simcasino._api.sessions import seat
-from simcasino._config.game import read_game
-from simcasino._config.nodes import parse_yaml
-from simcasino._config.strategy import find_strategy, read_strategy
+from simcasino._analysis.study.subject import seat
+from simcasino._read.game.game import read_game
+from simcasino._read.nodes import parse_yaml
+from simcasino._read.strategy.strategy import find_strategy, read_strategy
 
 
 def seated(game, strategy, session):

@@ -9,21 +9,36 @@ import pytest
 from support import ROOT
 
 PACKAGE = ROOT / "sim" / "simcasino"
-# A package may import those in the layers before its own, and none beside it.
-LAYERS = [
-    ["_version", "_limits", "_errors"],
-    ["_files", "_model"],
-    ["_config", "_table"],
-    ["_exact", "_play"],
-    ["_stats", "_design"],
-    ["_results"],
-    ["_report"],
-    ["_api"],
-    ["__init__"],
-    ["_cli"],
-    ["__main__"],
-]
-DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
+BASICS = {"_version", "_limits", "_errors", "_files", "_bisection"}  # any package may use these
+MAY_IMPORT = {
+    **{name: set() for name in BASICS},
+    "_model": set(),
+    "_read": {"_model"},
+    "_compile": {"_model"},
+    "_session": {"_model", "_compile"},
+    "_exact": {"_model", "_compile", "_session"},
+    "_play": {"_model", "_compile", "_session"},
+    "_run": {"_model", "_play"},
+    "_stats": {"_model"},
+    "_results": {"_model", "_stats"},
+    "_analysis": {
+        *("_model", "_read", "_compile", "_session"),
+        *("_exact", "_play", "_run", "_stats", "_results"),
+    },
+    "_report": {"_model", "_stats", "_results"},
+    "_api": {"_model", "_read", "_run", "_results", "_analysis", "_report"},
+    "__init__": {"_stats", "_api"},
+    "_cli": {"__init__", "_read", "_report"},
+    "__main__": {"_cli"},
+}
+# Imports that are still to be moved.
+STRAYS = {
+    ("_read", "_compile"),
+    ("_results", "_exact"),
+    ("_results", "_analysis"),
+    *(("_report", each) for each in ("_read", "_compile", "_exact", "_play", "_analysis")),
+    *(("_api", each) for each in ("_compile", "_session", "_exact", "_play", "_stats")),
+}
 
 
 def imported(path):
@@ -33,17 +48,17 @@ def imported(path):
             start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for package, *parts in ((start + alias.name).split(".") for alias in node.names):
                 if package == "simcasino":
-                    yield parts[0] if parts and parts[0] in DEPTH else "__init__"
+                    yield parts[0] if parts and parts[0] in MAY_IMPORT else "__init__"
 
 
-def test_imports_run_one_way():
+def test_each_package_imports_only_what_it_may():
     edges = {
         (path.relative_to(PACKAGE).parts[0].removesuffix(".py"), other)
         for path in PACKAGE.rglob("*.py")
         for other in imported(path)
     }
-    assert ("_play", "_table") in edges
-    assert {(a, b) for a, b in edges if a != b and DEPTH[b] >= DEPTH[a]} == set()
+    assert ("_play", "_session") in edges
+    assert {(a, b) for a, b in edges if b not in {a, *BASICS, *MAY_IMPORT[a]}} <= STRAYS
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import simcasino
 from examples import outputs
 from simcasino import _limits
-from simcasino._config import keys
+from simcasino._read import keys
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,14 +4,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from simcasino._analysis.audit.bias import biased_edges
+from simcasino._analysis.audit.evidence import Tallied, gather
 from simcasino._api import inputs
 from simcasino._api.inputs import Source
 from simcasino._api.shown import Shown, View
-from simcasino._config.rolls import read_log
+from simcasino._read.logs import read_log
 from simcasino._report import audit as view
 from simcasino._results.audit import AuditBet, AuditFindings, AuditTest, Fit, Seen
-from simcasino._stats.audit import Tallied, gather
-from simcasino._stats.bias import biased_edges
 from simcasino._stats.intervals import proportion
 from simcasino._stats.pearson import findable_bias
 from simcasino._stats.verdict import FALSE_ALARM, Check, judge

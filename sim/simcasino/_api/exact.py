@@ -6,8 +6,7 @@ from typing import ClassVar
 
 from simcasino._api import inputs
 from simcasino._api.shown import Shown, View
-from simcasino._config import numbers
-from simcasino._config.systems import legal_stake
+from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
 from simcasino._exact import ways
 from simcasino._exact.bets import solve_bets
@@ -15,7 +14,8 @@ from simcasino._exact.layout import Layout, solve_layout
 from simcasino._exact.orders import analyse_orders
 from simcasino._model.dice import roll_count
 from simcasino._model.game import Game
-from simcasino._model.machine import Machine
+from simcasino._read import numbers
+from simcasino._read.strategy.systems import legal_stake
 from simcasino._report import exact as view
 from simcasino._results.exact import ExactFindings, Total, check_claims, exact_bet
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from simcasino._analysis.gofirst import build_dice, game_text
 from simcasino._api import inputs
 from simcasino._api.inputs import Count, Source
 from simcasino._api.shown import Shown, View
-from simcasino._config.fields import entries
-from simcasino._config.game import game_from_tree
-from simcasino._config.nodes import parse_yaml
-from simcasino._design.gofirst import build_dice, game_text
 from simcasino._exact.orders import analyse_orders
 from simcasino._files import check_target, write_text
-from simcasino._play.runner import Progress
+from simcasino._read.fields import entries
+from simcasino._read.game.game import game_from_tree
+from simcasino._read.nodes import parse_yaml
 from simcasino._report import built as view
 from simcasino._results.built import BuiltFindings
+from simcasino._run.runner import Progress
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -10,19 +10,19 @@ from fractions import Fraction
 from pathlib import Path
 
 from simcasino import _limits
-from simcasino._config import numbers
-from simcasino._config.game import read_game
-from simcasino._config.nodes import Entries, Node
-from simcasino._config.strategy import find_strategy, read_strategy
-from simcasino._config.terms import read_terms
+from simcasino._compile.compile import compile_game
+from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
 from simcasino._files import check_target
-from simcasino._model.compile import compile_game
 from simcasino._model.expr import Expr
 from simcasino._model.game import Game
-from simcasino._model.machine import Machine
 from simcasino._model.strategy import Ladder, Session, Strategy, Terms
-from simcasino._play.runner import Progress, Runner
+from simcasino._read import numbers
+from simcasino._read.game.game import read_game
+from simcasino._read.nodes import Entries, Node
+from simcasino._read.strategy.strategy import find_strategy, read_strategy
+from simcasino._read.strategy.terms import read_terms
+from simcasino._run.runner import Progress, Runner
 
 Source = str | os.PathLike[str]
 Count = int | float | str

@@ -7,24 +7,24 @@ from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
+from simcasino._analysis.pricing.bet import BetPrice, price_bet
+from simcasino._analysis.pricing.repriced import Repriced, repriced_text
+from simcasino._analysis.pricing.search import search
+from simcasino._analysis.pricing.target import named_bets, read_target
+from simcasino._analysis.pricing.tiers import with_tiers
 from simcasino._api import inputs
 from simcasino._api.inputs import Amount, Source
 from simcasino._api.shown import Shown, View
-from simcasino._config import numbers
-from simcasino._config.fields import entries
-from simcasino._config.game import game_from_tree
-from simcasino._config.nodes import parse_yaml
-from simcasino._config.repriced import Repriced, repriced_text
-from simcasino._design.pricing.bet import BetPrice, price_bet
-from simcasino._design.pricing.search import search
-from simcasino._design.pricing.target import named_bets, read_target
-from simcasino._design.pricing.tiers import with_tiers
+from simcasino._compile.compile import compile_game
 from simcasino._errors import InputError, Place, first_few
 from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._files import check_target, write_text
-from simcasino._model.compile import compile_game
 from simcasino._model.game import Game
 from simcasino._model.money import show_amount
+from simcasino._read import numbers
+from simcasino._read.fields import entries
+from simcasino._read.game.game import game_from_tree
+from simcasino._read.nodes import parse_yaml
 from simcasino._report import price as view
 from simcasino._results.price import PriceFindings
 

@@ -7,23 +7,22 @@ from typing import ClassVar
 import numpy as np
 
 from simcasino import _limits
+from simcasino._analysis.replay.ledger import Bookkeeper
+from simcasino._analysis.study.subject import machine_for
+from simcasino._analysis.study.summary import session_terms
 from simcasino._api import inputs
 from simcasino._api.inputs import Amount, Count, Source
-from simcasino._api.sessions import machine_for
 from simcasino._api.shown import Shown, View
-from simcasino._config.rolls import read_log
+from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Ints
-from simcasino._model.dice import Face
+from simcasino._model.dice import Face, face_codes
 from simcasino._model.log import RollLog
-from simcasino._model.machine import Machine
-from simcasino._model.outcomes import face_codes
-from simcasino._play.seats import GOAL, STOP_LOSS
+from simcasino._play.kernels import GOAL, STOP_LOSS
+from simcasino._read.logs import read_log
 from simcasino._report import replay as view
-from simcasino._results.ledger import Bookkeeper
 from simcasino._results.replay import ReplayFindings
-from simcasino._results.summary import session_terms
-from simcasino._table.layout import (
+from simcasino._session.lanes import (
     CUT,
     DONE,
     HANDLE,

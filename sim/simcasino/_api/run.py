@@ -8,23 +8,29 @@ from functools import partial
 from typing import ClassVar
 
 from simcasino import _limits
+from simcasino._analysis.run.rounds import BetRounds, OrderRounds
+from simcasino._analysis.study.subject import (
+    checks_of,
+    default_sessions,
+    findings_of,
+    seat,
+    session_rows,
+)
 from simcasino._api import inputs
 from simcasino._api.inputs import Amount, Count, Source
-from simcasino._api.rounds import BetRounds, OrderRounds
-from simcasino._api.sessions import checks_of, default_sessions, findings_of, seat, session_rows
 from simcasino._api.shown import Shown, View
 from simcasino._api.study import StudyResult
-from simcasino._config import numbers
 from simcasino._errors import InputError, Interrupted, Place, first_few
 from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy, Terms
-from simcasino._play.runner import Progress, Task
 from simcasino._play.study import StudyJob
 from simcasino._play.tally import Tally
+from simcasino._read import numbers
 from simcasino._report import run as view
 from simcasino._results.exact import check_claims
 from simcasino._results.run import RunFindings, Trace
+from simcasino._run.runner import Progress, Task
 from simcasino._stats.verdict import Check, judge, level
 
 _DEFAULT_ROUNDS = 10_000_000

@@ -8,25 +8,25 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from simcasino import _limits
-from simcasino._api import inputs
-from simcasino._api.bankroll import bankroll_needed
-from simcasino._api.inputs import Amount, Count, Source
-from simcasino._api.sessions import (
-    Seated,
+from simcasino._analysis.study.bankroll import bankroll_needed
+from simcasino._analysis.study.subject import (
+    Subject,
     checks_of,
     default_sessions,
     findings_of,
     seat,
     session_rows,
 )
+from simcasino._analysis.study.summary import band_of, differences
+from simcasino._api import inputs
+from simcasino._api.inputs import Amount, Count, Source
 from simcasino._api.shown import Shown, View
-from simcasino._config import numbers
 from simcasino._errors import InputError, Interrupted, Place
-from simcasino._play.runner import Progress, Runner, Task
 from simcasino._play.study import StudyJob
+from simcasino._read import numbers
 from simcasino._report import study as view
 from simcasino._results.study import BankrollNeeded, StudyFindings
-from simcasino._results.summary import band_of, differences
+from simcasino._run.runner import Progress, Runner, Task
 from simcasino._stats.intervals import Z, sample_sd
 from simcasino._stats.verdict import judge
 
@@ -171,7 +171,7 @@ def _band(hold_over: Count | None, seats: Count | None) -> tuple[int, int] | Non
     return sessions, sharing
 
 
-def _sessions_for(precision: Amount, seated: Seated, pilot: int, runner: Runner) -> int:
+def _sessions_for(precision: Amount, seated: Subject, pilot: int, runner: Runner) -> int:
     """Fixed beforehand: stopping once an interval looks narrow enough would spoil it."""
     setup = seated.ideal.setup
     given = numbers.argument(inputs.text_of(precision), "--precision")

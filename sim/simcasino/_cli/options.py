@@ -19,7 +19,7 @@ def flag(name: str, text: str, panel: str | None = None) -> Any:
 
 
 def _games(incomplete: str) -> list[str]:
-    from simcasino._config.files import bundled
+    from simcasino._read.files import bundled
 
     folder = incomplete[: incomplete.rfind("/") + 1]
     near = [p for p in Path(folder).glob("*") if p.is_dir() or p.suffix in (".yaml", ".yml")]

@@ -64,8 +64,8 @@ def saver(
 
 def _files(given: str | Path) -> Iterator[Path]:
     """The file, and any that it extends. One that cannot be read stops the work itself."""
-    from simcasino._config.extends import read_game_tree
-    from simcasino._config.files import find
+    from simcasino._read.files import find
+    from simcasino._read.game.extends import read_game_tree
 
     if isinstance(given, Path):
         yield given

@@ -10,7 +10,7 @@ import typer
 from simcasino._cli import options as o
 from simcasino._cli.output import present
 from simcasino._files import check_target, write_text
-from simcasino._report.document import Document, Grid, Heading, Paragraph
+from simcasino._report.document import Document, Heading, Paragraph, Tabular
 
 
 class Kind(StrEnum):
@@ -23,7 +23,7 @@ def list_bundled(as_json: o.Json = False) -> None:
 
     Example: simcasino list
     """
-    from simcasino._config.files import catalogue
+    from simcasino._read.files import catalogue
 
     games, strategies = catalogue("game"), catalogue("strategy")
     if as_json:
@@ -31,9 +31,9 @@ def list_bundled(as_json: o.Json = False) -> None:
         return
     blocks = (
         Heading("Games"),
-        Grid(("GAME", "Name"), [(each["id"], each["name"]) for each in games], (0, 1)),
+        Tabular(("GAME", "Name"), [(each["id"], each["name"]) for each in games], (0, 1)),
         Heading("Strategies"),
-        Grid(
+        Tabular(
             ("--strategy", "Game", "Name"),
             [(each["id"], each["game"], each["name"]) for each in strategies],
             (0, 1, 2),
@@ -65,6 +65,6 @@ def schema(
 
     Example: simcasino schema game > game.schema.json
     """
-    from simcasino._config.schema import schema_of
+    from simcasino._read.schema import schema_of
 
     present(json.dumps(schema_of(kind), indent=2))

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from simcasino._compile.machine import STANDS, Machine
+from simcasino._compile.track import Track, track_of
 from simcasino._errors import InputError
 from simcasino._exact.chains import Row, long_run, solve
 from simcasino._exact.ways import column_ways
 from simcasino._model.game import Bet, Claim, Prize, Result
-from simcasino._model.machine import STANDS, Machine
 from simcasino._model.money import rough_odds, rough_percent
 from simcasino._model.rules import Rule
-from simcasino._model.track import Track, track_of
 
 # Keys with no row of their own. Those of prizes and of new bets lie below them.
 _WAITING = -1

@@ -8,9 +8,9 @@ import numpy as np
 from simcasino import _limits
 from simcasino._model.arrays import Array, Floats, Ints, Mask, RowIndex
 from simcasino._model.strategy import Session
-from simcasino._table.dealer import Dealer
-from simcasino._table.layout import HANDLE, PHASE, PLAYING, RESERVE, ROUNDS, WORTH, Books, Setup
-from simcasino._table.tabulate import COUNTS, GAIN, OFFSET, TOP, Table
+from simcasino._session.dealer import Dealer
+from simcasino._session.lanes import HANDLE, PHASE, PLAYING, RESERVE, ROUNDS, WORTH, Books, Setup
+from simcasino._session.lookup import COUNTS, GAIN, OFFSET, TOP, Lookup
 
 _LAYERS = 4000
 
@@ -78,10 +78,10 @@ class DealerSteps:
         return cells.T, books.counts[ROUNDS, :: self._width] > 0, books.counts[HANDLE]
 
 
-class TableSteps:
+class LookupSteps:
     """A node is one number, `level * states + state`, so a flat array can index them."""
 
-    def __init__(self, table: Table, funds: int, ceiling: int) -> None:
+    def __init__(self, table: Lookup, funds: int, ceiling: int) -> None:
         self._table = table
         self._states = len(table.phase)
         if self._states * (ceiling // table.unit + 1) > 100 * _limits.EXACT_SESSION_STATES:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from simcasino._compile.machine import STANDS, Machine
 from simcasino._errors import InputError, Place
 from simcasino._exact.ways import column_ways
-from simcasino._model.machine import STANDS, Machine
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from simcasino._compile.machine import STANDS, Machine
+from simcasino._compile.outcomes import steps
+from simcasino._compile.track import track_of
 from simcasino._model.arrays import Floats
-from simcasino._model.machine import STANDS, Machine
-from simcasino._model.outcomes import steps
-from simcasino._model.track import track_of
 
 _DENSE_NODES = 48
 # Going back to a fresh table this rarely gives every track one long run, whatever its shape.

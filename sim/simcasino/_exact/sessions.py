@@ -15,7 +15,7 @@ from simcasino._errors import InputError
 from simcasino._exact.graph import (
     DealerSteps,
     Graph,
-    TableSteps,
+    LookupSteps,
     TooLargeError,
     explore,
     stopping,
@@ -24,9 +24,9 @@ from simcasino._exact.graph import (
 from simcasino._exact.ways import column_chances
 from simcasino._model.arrays import Array, Floats, Ints
 from simcasino._model.strategy import Session
-from simcasino._table.layout import DONE, LEAVING, PLAYING, RUINED, Setup
-from simcasino._table.systems import LineFullError
-from simcasino._table.tabulate import GAIN, Table
+from simcasino._session.lanes import DONE, LEAVING, PLAYING, RUINED, Setup
+from simcasino._session.lookup import GAIN, Lookup
+from simcasino._session.systems import LineFullError
 
 ESCAPE = 1e-12
 _DEALER_SHARE = 4  # an untabulated state costs this many tabulated ones
@@ -56,7 +56,7 @@ class ExactSession:
         return math.sqrt(self.mean((values - self.mean(values)) ** 2))
 
 
-def solve_session(setup: Setup, table: Table | None) -> ExactSession:
+def solve_session(setup: Setup, table: Lookup | None) -> ExactSession:
     """Raises TooLargeError if the session is past the budget."""
     session, chances = setup.session, column_chances(setup.machine)
     budget = _limits.EXACT_SESSION_STATES // (1 if table else _DEALER_SHARE)
@@ -68,7 +68,7 @@ def solve_session(setup: Setup, table: Table | None) -> ExactSession:
     while True:
         ceiling = session.funds + rise
         try:
-            steps = TableSteps(table, session.funds, ceiling) if table else DealerSteps(setup)
+            steps = LookupSteps(table, session.funds, ceiling) if table else DealerSteps(setup)
             graph = explore(steps, session, chances, ceiling, budget)
         except TooLargeError:
             if budget < _limits.EXACT_SESSION_STATES // (_DEALER_SHARE * _DIRECT_SHARE):
@@ -84,7 +84,7 @@ def solve_session(setup: Setup, table: Table | None) -> ExactSession:
         rise *= 2 if escaped < 1e-4 else 4
 
 
-def _likely_rise(table: Table, session: Session, chances: Floats, budget: int) -> int:
+def _likely_rise(table: Lookup, session: Session, chances: Floats, budget: int) -> int:
     """A first guess at how far the bankroll can rise: 7.5 SDs of play with a deep rack."""
     codes = table.deep[:, None] + np.arange(table.width)
     following, gains = table.following[codes], table.moves[codes, GAIN]

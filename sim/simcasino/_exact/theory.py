@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from simcasino._compile.machine import STANDS, Machine
 from simcasino._exact.bets import BetOdds
 from simcasino._exact.ways import column_chances
 from simcasino._model.arrays import Floats
-from simcasino._model.machine import STANDS, Machine
-from simcasino._table.layout import Theory
+from simcasino._session.lanes import Theory
 
 
 def theory_of(machine: Machine, odds: dict[str, BetOdds], played: Machine) -> dict[str, Theory]:

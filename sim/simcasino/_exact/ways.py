@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from simcasino import _limits
+from simcasino._compile.machine import Machine
+from simcasino._compile.outcomes import steps
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Floats
 from simcasino._model.dice import Die, Face, roll_count
-from simcasino._model.machine import Machine
-from simcasino._model.outcomes import steps
 
 _POLYNOMIAL_STEPS = 30_000_000
 

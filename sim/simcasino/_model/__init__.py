@@ -1,1 +1,1 @@
-"""Frozen dice, bets, games and strategies, and their compiled form. No I/O."""
+"""Frozen dice, bets, games, strategies and money, and their identity. No I/O."""

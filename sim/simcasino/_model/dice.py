@@ -1,9 +1,14 @@
 """Dice: faces with whole-number weights."""
 
+import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from simcasino._model.arrays import Ints
 
 Face = int | str
 
@@ -41,3 +46,15 @@ def fair_die(name: str, faces: Sequence[Face]) -> Die:
 def roll_count(dice: Sequence[Die]) -> int:
     """The number of equally likely rolls."""
     return math.prod(die.total_ways for die in dice)
+
+
+def face_code(face: Face) -> int:
+    """A number is itself. A word has a code above every number, the same in every game."""
+    if isinstance(face, int):
+        return face
+    return 2**60 + int.from_bytes(hashlib.blake2b(face.encode(), digest_size=7).digest())
+
+
+@lru_cache(maxsize=256)
+def face_codes(die: Die) -> Ints:
+    return np.array([face_code(face) for face in die.ways], np.int64)

@@ -1,7 +1,8 @@
 """Checked expressions, and their evaluation over arrays of whole numbers."""
 
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any
@@ -15,6 +16,7 @@ from simcasino._model.arrays import Array
 Value = Any  # an int64 or bool array, or a scalar of either
 Names = Callable[[str], Value]
 
+_READING = re.compile(r"(?:total|high|low)(?::[\d,]+)?|all_same|d\d+|count:-?\d+")
 SET_SIZE = 62  # a set is a bit mask in an int64
 
 
@@ -50,6 +52,11 @@ def const(value: int) -> Expr:
 
 def name(key: str) -> Expr:
     return Expr("name", value=key)
+
+
+def readings_in(names: Iterable[str]) -> tuple[str, ...]:
+    """Those of the names that read the roll."""
+    return tuple(sorted({name for name in names if _READING.fullmatch(name)}))
 
 
 TRUE = const(True)

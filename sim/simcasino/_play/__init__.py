@@ -1,1 +1,1 @@
-"""Simulation: random streams, kernels, chunks and executors."""
+"""The random stream and the kernels: chunks in, tallies out."""

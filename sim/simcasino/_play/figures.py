@@ -8,7 +8,7 @@ import numpy as np
 from simcasino._model.arrays import Array, Ints
 from simcasino._play.sessions import Played
 from simcasino._play.tally import Histogram, Tally, exact_dot
-from simcasino._table.layout import CUT, DUE, HANDLE, REFUSED, RISK, ROUNDS, THEORETICAL
+from simcasino._session.lanes import CUT, DUE, HANDLE, REFUSED, RISK, ROUNDS, THEORETICAL
 
 DIGITS = 4  # significant digits kept in a histogram
 FINE = 2**24  # expected figures are summed as whole numbers of 1/FINE chips

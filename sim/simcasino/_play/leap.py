@@ -10,14 +10,14 @@ so the result is the same, chip for chip.
 import numpy as np
 
 from simcasino._model.arrays import Array
-from simcasino._play.seats import TableSeats, counts_of
+from simcasino._play.kernels import LookupKernel, counts_of
 from simcasino._play.strides import PACKED, strides_of
 
 STRETCH = 512
 _WARM_UP = 96
 
 
-def leap(seats: TableSeats, block: Array) -> None:
+def leap(seats: LookupKernel, block: Array) -> None:
     """Like `seats.play(block)`, for a whole number of stretches."""
     table, lanes = seats.table, len(seats.ids)
     strides = strides_of(table)

@@ -4,10 +4,9 @@ from typing import Protocol
 
 import numpy as np
 
+from simcasino._compile.machine import Machine
 from simcasino._model.arrays import Array, Ints
-from simcasino._model.dice import Die, roll_count
-from simcasino._model.machine import Machine
-from simcasino._model.outcomes import face_codes
+from simcasino._model.dice import Die, face_codes, roll_count
 from simcasino._play.stream import Uniform, bit_generator, raw_units
 
 _LISTED = 1 << 20  # dice with no more rolls than this are rolled together, as one number

@@ -10,10 +10,10 @@ from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Floats, Ints, Mask
 from simcasino._model.money import check_money
 from simcasino._model.strategy import Session
+from simcasino._play.kernels import CUT_SHORT, GOAL, NO_STOP, STOP_LOSS, Kernel, LookupKernel
 from simcasino._play.leap import STRETCH, leap
 from simcasino._play.rolls import Rolls
-from simcasino._play.seats import CUT_SHORT, GOAL, NO_STOP, STOP_LOSS, Seats, TableSeats
-from simcasino._table.layout import DONE, HANDLE, ROUNDS, RUINED
+from simcasino._session.lanes import DONE, HANDLE, ROUNDS, RUINED
 
 _BLOCK = 32
 _DRAW = 1 << 15  # rolls drawn from one stream at once
@@ -86,7 +86,7 @@ class SessionDice:
         return block.take(slot * self._group + member, axis=1)
 
 
-def play_sessions(seats: Seats, session: Session, dice: SessionDice, marks: Ints) -> Played:
+def play_sessions(seats: Kernel, session: Session, dice: SessionDice, marks: Ints) -> Played:
     count = len(seats.ids)
     bankroll, drop, stop, drawdown, phase = np.zeros((5, count), np.int64)
     counts, expected = np.zeros_like(seats.counts), np.zeros_like(seats.expected)
@@ -123,9 +123,9 @@ def play_sessions(seats: Seats, session: Session, dice: SessionDice, marks: Ints
     return Played(bankroll, drop, phase == RUINED, stop, drawdown, counts, expected, along)
 
 
-def _advance(seats: Seats, dice: SessionDice, most: int, ahead: int) -> int:
+def _advance(seats: Kernel, dice: SessionDice, most: int, ahead: int) -> int:
     """Plays up to `most` rounds, and says how many."""
-    if isinstance(seats, TableSeats) and len(seats.ids) <= LEAP_LANES and most >= 4 * STRETCH:
+    if isinstance(seats, LookupKernel) and len(seats.ids) <= LEAP_LANES and most >= 4 * STRETCH:
         # Leaps grow with the session, so that little is wasted on one that ends early.
         longest = min(
             most, 2 * int(seats.counts[ROUNDS].max()), _LEAP_ROLLS // dice.breadth(seats.ids)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from simcasino._model.arrays import Array, Floats, Ints
-from simcasino._table.tabulate import COUNTS, GAIN, OFFSET, TOP, Table
+from simcasino._session.lookup import COUNTS, GAIN, OFFSET, TOP, Lookup
 
 # The columns of a span. Worth is measured from its start. MARGIN is the least that the worth was
 # above what the bets needed, and FALL the worst drawdown within it.
@@ -21,7 +21,7 @@ class Spans:
     """What some runs of rounds do, one to a row."""
 
     moves: Ints  # (runs, _COLUMNS)
-    books: Floats  # (runs, 4), as in Table
+    books: Floats  # (runs, 4), as in Lookup
 
     def take(self, rows: Ints) -> "Spans":
         return Spans(self.moves.take(rows, 0, mode="wrap"), self.books.take(rows, 0, mode="wrap"))
@@ -75,7 +75,7 @@ class Strides:
 
 
 @lru_cache(maxsize=2)
-def strides_of(table: Table) -> Strides:
+def strides_of(table: Lookup) -> Strides:
     """Doubles the length for as long as the rows stay few."""
     codes = (table.deep[:, None] + np.arange(table.width)).ravel()
     gain = table.moves[codes, GAIN]

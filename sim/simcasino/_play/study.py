@@ -10,14 +10,14 @@ from simcasino._errors import InputError
 from simcasino._model.arrays import Ints
 from simcasino._model.game import digest
 from simcasino._play.figures import tally_of
+from simcasino._play.kernels import DealerKernel, Kernel, LookupKernel
 from simcasino._play.rolls import Cup
-from simcasino._play.seats import DealerSeats, Seats, TableSeats
 from simcasino._play.sessions import LEAP_LANES, Played, SessionDice, play_sessions
 from simcasino._play.tally import Tally
-from simcasino._table.dealer import Dealer
-from simcasino._table.layout import Setup
-from simcasino._table.systems import LineFullError
-from simcasino._table.tabulate import Table
+from simcasino._session.dealer import Dealer
+from simcasino._session.lanes import Setup
+from simcasino._session.lookup import Lookup
+from simcasino._session.systems import LineFullError
 
 _SESSION_STREAMS = (1 << 32) + 1
 _TABLE_LANES = 1 << 14  # more would not fit the cache
@@ -30,7 +30,7 @@ _MARKS = 20
 @dataclass(frozen=True, eq=False)
 class Player:
     setup: Setup
-    table: Table | None
+    table: Lookup | None
 
 
 class StudyJob:
@@ -64,13 +64,13 @@ class StudyJob:
         """How sessions are batched has no bearing on their results."""
         session, line_rows = player.setup.session, 32
         while first < end:
-            seats: Seats
+            seats: Kernel
             if player.table:
-                seats = TableSeats(player.table, session, min(_TABLE_LANES, end - first))
+                seats = LookupKernel(player.table, session, min(_TABLE_LANES, end - first))
             else:
                 dealer = Dealer(player.setup, line_rows)
                 most = _power_of_two(_DEALER_CELLS // dealer.rows, self._group, _DEALER_LANES)
-                seats = DealerSeats(dealer, min(most, end - first))
+                seats = DealerKernel(dealer, min(most, end - first))
             last = first + len(seats.ids)
             groups = range(first // self._group, -(-last // self._group))
             streams = [cup.rolls(self.seed, (self._stream, group)) for group in groups]

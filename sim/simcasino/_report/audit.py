@@ -6,7 +6,7 @@ from typing import Any
 from simcasino._model.money import rough_percent
 from simcasino._report import words
 from simcasino._report.data import Record, header, record, verdict_keys
-from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.audit import AuditBet, AuditFindings, AuditTest, Fit
 
 _LISTED = 12  # bets, or tests of one kind, without --all
@@ -37,7 +37,7 @@ def _tests(tests: Sequence[AuditTest], full: bool) -> Iterator[Block]:
         for test in shown
     ]
     yield Heading("Tests")
-    yield Grid(("Test", "Chi-square", "df", "p-value", "Method", ""), rows, (0, 4))
+    yield Tabular(("Test", "Chi-square", "df", "p-value", "Method", ""), rows, (0, 4))
     if len(shown) < len(tests):
         text = "Where a kind has many tests, the lowest p-values are shown. --all shows each."
         yield Paragraph(text, "note")
@@ -59,7 +59,7 @@ def _counts(fits: Sequence[Fit], what: str, full: bool) -> Iterator[Block]:
         for i, seen in enumerate(fit.values)
     ]
     titles = ("Die", what, "Count", "Expected", "Share", "95% interval", "Exact")
-    yield Grid(titles, rows) if rows else Paragraph("--all shows the count of each.", "note")
+    yield Tabular(titles, rows) if rows else Paragraph("--all shows the count of each.", "note")
 
 
 def _bets(bets: Sequence[AuditBet], full: bool) -> Iterator[Block]:
@@ -72,7 +72,7 @@ def _bets(bets: Sequence[AuditBet], full: bool) -> Iterator[Block]:
         observed, interval, exact = words.estimate_cells(bet.edge, share=True)
         rows.append((bet.name, exact, observed or "none", interval))
     yield Heading("House edge, if the dice are weighted as recorded")
-    yield Grid(("Bet", "By design", "As recorded", "95% interval"), rows)
+    yield Tabular(("Bet", "By design", "As recorded", "95% interval"), rows)
     if len(shown) < len(bets):
         text = f"These {len(shown)} of {len(bets):,} bets are the surest to suit the player."
         yield Paragraph(f"{text} --all shows each.", "note")

@@ -4,7 +4,7 @@ from typing import Any
 
 from simcasino._report import gofirst, words
 from simcasino._report.data import Record, header, record
-from simcasino._report.document import Block, Document, Grid, Paragraph
+from simcasino._report.document import Block, Document, Paragraph, Tabular
 from simcasino._results.built import BuiltFindings
 
 _FACES_LISTED = 60
@@ -17,7 +17,7 @@ def document(found: BuiltFindings, full: bool) -> Document:
         for name, faces in found.dice.items()
     ]
     blocks: list[Block] = [
-        Grid(("Die", "Sides", "Faces"), rows, (0, 2)),
+        Tabular(("Die", "Sides", "Faces"), rows, (0, 2)),
         Paragraph(gofirst.fairness_sentence(found.go_first), "good"),
         Paragraph(f"Written to {found.written}." if found.written else "--write FILE saves them."),
     ]

@@ -29,7 +29,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabular:
     """A table. Columns are right-aligned, but for those in `left`. Empty columns are left out."""
 
     titles: Sequence[str]
@@ -44,11 +44,11 @@ class Grid:
 class Bars:
     """A table whose rows each end in a bar of the given length."""
 
-    grid: Grid
+    grid: Tabular
     lengths: Sequence[float]
 
 
-Block = Heading | Paragraph | Grid | Bars
+Block = Heading | Paragraph | Tabular | Bars
 
 
 @dataclass(frozen=True)

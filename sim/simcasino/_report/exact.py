@@ -8,7 +8,7 @@ from simcasino._exact.layout import Layout
 from simcasino._model.money import show_amount
 from simcasino._report import gofirst, words
 from simcasino._report.data import Record, header, record
-from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.exact import ClaimCheck, ExactBet, ExactFindings
 
 _TOTALS_LISTED = 40
@@ -39,7 +39,7 @@ def document(found: ExactFindings, full: bool) -> Document:
             for each in found.combinations
         ]
         blocks.append(Heading(f"{len(rows):,} combinations"))
-        blocks.append(Grid(("Faces", "Permutations", "Ways", "Chance"), rows))
+        blocks.append(Tabular(("Faces", "Permutations", "Ways", "Chance"), rows))
     blocks += claim_blocks(found.claims)
     about = f"{words.dice(found._game.dice)}, {words.count(found.rolls)} equally likely rolls"
     return Document(f"{found.game}: exact results", f"{about}; game {found.game_hash}", blocks)
@@ -61,7 +61,7 @@ def _totals(found: ExactFindings, full: bool) -> Iterator[Block]:
         )
         for run, count in zip(runs, ways, strict=True)
     ]
-    yield Bars(Grid(("Total", "Ways", "Chance"), rows, ()), [n / found.rolls for n in ways])
+    yield Bars(Tabular(("Total", "Ways", "Chance"), rows, ()), [n / found.rolls for n in ways])
     if step > 1:
         yield Paragraph("--all shows each total.", "note")
 
@@ -94,7 +94,7 @@ def _bets(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
     pushes = any(bet.p_push for bet in bets)
     yield Heading("Chances, per decision")
     rows = [row for label, bet in shown for row in _chances(label, bet, pushes)]
-    yield Grid(("Bet", "Pays", "Ways", "Win", "Push", "Lose", "Break-even", "Even $"), rows)
+    yield Tabular(("Bet", "Pays", "Ways", "Win", "Push", "Lose", "Break-even", "Even $"), rows)
     note = '"Even $" is the even-money expectation, P(win) - P(lose). It is not the edge.'
     yield Paragraph(note, "note")
     if len(rows) > len(shown):
@@ -104,7 +104,7 @@ def _bets(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
 
     yield Heading("House edge, per unit staked")
     lasting = any(bet.rounds_per_decision != 1 for bet in bets)
-    yield Grid(
+    yield Tabular(
         ("Bet", "Edge", "Exactly", "A round", "An hour", "Rounds", "Return", "SD"),
         [
             (
@@ -138,7 +138,7 @@ def _layout(layout: Layout) -> Iterator[Block]:
         for each in layout.distribution
     ]
     lengths = [float(each.probability) for each in layout.distribution]
-    yield Bars(Grid(("Net", "Ways", "Chance"), rows, ()), lengths)
+    yield Bars(Tabular(("Net", "Ways", "Chance"), rows, ()), lengths)
 
 
 def claim_blocks(claims: Sequence[ClaimCheck]) -> Iterator[Block]:

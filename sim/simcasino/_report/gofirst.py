@@ -7,7 +7,7 @@ from typing import Any
 from simcasino._exact.orders import Fairness, OrderAnalysis
 from simcasino._report import words
 from simcasino._report.data import Record, record
-from simcasino._report.document import Block, Grid, Heading, Paragraph
+from simcasino._report.document import Block, Heading, Paragraph, Tabular
 
 LISTED = 24  # orders or subsets shown without --all
 
@@ -47,14 +47,14 @@ def blocks(analysis: OrderAnalysis, full: bool) -> Iterator[Block]:
     ):
         label = words.group_label(order_text(group[0].dice), len(group))
         rows.append([label, *_levels(group[0].fairness), words.count(group[0].ties)])
-    yield Grid(("Dice", "Go-first fair", "Place fair", "Permutation fair", "Tied rolls"), rows)
+    yield Tabular(("Dice", "Go-first fair", "Place fair", "Permutation fair", "Tied rolls"), rows)
     if len(rows) <= len(analysis.subsets):
         yield Paragraph('"+N" stands for N more subsets like it. --all shows each.', "note")
 
     yield Heading("Places")
     places = [f"{n}{('st', 'nd', 'rd', 'th')[min(n, 4) - 1]}" for n in range(1, 9)]
     small = analysis.rolls < 10**7
-    yield Grid(
+    yield Tabular(
         ("Die", *places[: len(analysis.names)]),
         [
             (name, *(words.count(count) if small else share(count) for count in counts))
@@ -67,7 +67,7 @@ def blocks(analysis: OrderAnalysis, full: bool) -> Iterator[Block]:
         listed = [
             (order_text(o.order), words.count(o.count), share(o.count)) for o in analysis.orders
         ]
-        yield Grid(("First player first", "Rolls", "Chance"), listed)
+        yield Tabular(("First player first", "Rolls", "Chance"), listed)
     else:
         yield Paragraph(f"There are {len(analysis.orders):,} orders. --all lists them.", "note")
     most, least = analysis.most_likely, analysis.least_likely

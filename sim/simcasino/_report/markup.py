@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from simcasino._report.document import Bars, Block, Document, Grid, visible
+from simcasino._report.document import Bars, Block, Document, Tabular, visible
 
 if TYPE_CHECKING:
     import jinja2
@@ -72,7 +72,7 @@ def _bar_widths(bars: Bars) -> list[str]:
     return [f"{100 * length / longest:.1f}" for length in bars.lengths]
 
 
-def _cell_classes(grid: Grid) -> dict[int, str]:
+def _cell_classes(grid: Tabular) -> dict[int, str]:
     """Numbers never wrap. Text does once it is long, so that one name cannot stretch a table."""
     return {
         i: "" if i not in grid.left else "text long" if longest > 22 else "text"

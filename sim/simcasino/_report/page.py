@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from simcasino._compile.compile import compile_game
 from simcasino._errors import InputError
 from simcasino._exact.bets import solve_bets
 from simcasino._exact.ways import total_ways
-from simcasino._model.compile import compile_game
 from simcasino._play.stream import STREAM_VERSION
 from simcasino._report import game_charts, gofirst, sheet, study_charts, words
 from simcasino._report.document import Document, Heading, Paragraph

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from simcasino._design.pricing.bet import BetPrice, Option
+from simcasino._analysis.pricing.bet import BetPrice, Option
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record
-from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.price import PriceFindings
 
 _PAYS_WIDTH = 22
@@ -64,7 +64,7 @@ def document(found: PriceFindings, full: bool) -> Document:
     blocks: list[Block] = []
     if rows:
         titles = ("Bet", "", "Pays", "Multiple", "Edge", "Exactly", "Rounding")
-        blocks += [Heading("Pays"), Grid(titles, rows, (0, 1, 2))]
+        blocks += [Heading("Pays"), Tabular(titles, rows, (0, 1, 2))]
         blocks += (Paragraph(text, "note") for text in _key(found, rows))
         if any(len(group) > 1 for group in groups):
             blocks.append(Paragraph(words.GROUP_NOTE, "note"))

@@ -7,7 +7,7 @@ from typing import Any
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record
-from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
 from simcasino._report.study import terms_text
 from simcasino._results.replay import Entry, LedgerRound, ReplayFindings
 
@@ -62,7 +62,7 @@ def _rows(each: LedgerRound) -> Iterator[tuple[str, ...]]:
 def document(found: ReplayFindings, full: bool) -> Document:
     rows = [row for each in found.ledger for row in _rows(each)]
     rows += [("end", _phrase(entry), "", "", "") for entry in found.closing]
-    blocks: list[Block] = [Grid(("Round", "", "Rack", "On table", "Bankroll"), rows, (1,))]
+    blocks: list[Block] = [Tabular(("Round", "", "Rack", "On table", "Bankroll"), rows, (1,))]
     unused = f", with {words.plural(found.unused_rolls, 'roll')} unused" * bool(found.unused_rolls)
     standing = f", of which {show_amount(found.standing)} still stands" * bool(found.standing)
     blocks += [

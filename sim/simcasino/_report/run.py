@@ -6,7 +6,7 @@ from typing import Any
 from simcasino._model.money import rough_percent
 from simcasino._report import gofirst, study, words
 from simcasino._report.data import Record, header, record, verdict_keys
-from simcasino._report.document import Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
 from simcasino._report.exact import claim_blocks, likeness
 from simcasino._results.run import RunBet, RunFindings
 from simcasino._stats.intervals import Estimate
@@ -35,7 +35,7 @@ def _bets(bets: Sequence[RunBet], full: bool) -> Iterator[Block]:
         _row(words.group_label(group[0].name, len(group)), group[0].edge, [b.edge for b in group])
         for group in groups
     ]
-    yield Grid(("Bet", "Exact", "Simulated", "95% interval", "Inside"), rows)
+    yield Tabular(("Bet", "Exact", "Simulated", "95% interval", "Inside"), rows)
     if len(groups) < len(bets):
         yield Paragraph(words.GROUP_NOTE, "note")
     yield _misses([bet.edge for bet in bets])
@@ -55,7 +55,7 @@ def _orders(found: RunFindings, full: bool) -> Iterator[Block]:
     ]
     if found.ties and (found.ties.exact or found.ties.estimate):
         rows.append(_row("a tie", found.ties, [found.ties]))
-    yield Grid(("First player first", "Exact", "Simulated", "95% interval", "Inside"), rows)
+    yield Tabular(("First player first", "Exact", "Simulated", "95% interval", "Inside"), rows)
     if not apart:
         text = f'"+{len(groups[0]) - 1}" stands for the other orders with that die first.'
         yield Paragraph(f"{text} --all shows each.", "note")

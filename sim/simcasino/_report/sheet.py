@@ -9,7 +9,7 @@ from simcasino._model.dice import Die, roll_count
 from simcasino._model.game import Bet, Game
 from simcasino._model.money import Commission, show_amount, show_odds
 from simcasino._report import words
-from simcasino._report.document import Grid, Heading, Paragraph
+from simcasino._report.document import Heading, Paragraph, Tabular
 from simcasino._report.exact import likeness
 from simcasino._report.markup import Card, Facts, Listing, Part
 from simcasino._report.written import Written, definitions, one_line, table_rules
@@ -35,7 +35,7 @@ def equipment(game: Game, written: Written | None) -> Iterator[Part]:
     for die in game.dice:
         alike[die.faces, die.weights].append(die)
     rows = [(_names(group), str(len(group[0].faces)), _faces(group[0])) for group in alike.values()]
-    yield Grid(("Die", "Sides", "Faces"), rows, (0, 2))
+    yield Tabular(("Die", "Sides", "Faces"), rows, (0, 2))
     if written and game.definitions:
         yield Heading("Definitions")
         yield Listing("\n".join(definitions(written)))
@@ -73,7 +73,7 @@ def pay_table(bets: Sequence[ExactBet]) -> Iterator[Part]:
         )
         for bet in bets
     ]
-    yield Grid((*titles, f"Volatility index ({_CONFIDENCE:.0%})"), rows, (0, 1))
+    yield Tabular((*titles, f"Volatility index ({_CONFIDENCE:.0%})"), rows, (0, 1))
     yield Paragraph(
         "Figures are exact, per decision and per unit put up, with pushes included and before any "
         f"rounding to chips. The volatility index is {_Z:.3f} × SD, at {_CONFIDENCE:.0%} "
@@ -143,7 +143,7 @@ def _outcome(prize: ExactPrize) -> str:
     return f"win {show_odds(prize.pays)}" if prize.pays is not None else prize.result
 
 
-def _prize_grid(bet: ExactBet) -> Grid:
+def _prize_grid(bet: ExactBet) -> Tabular:
     rows = [
         (
             _outcome(prize),
@@ -157,4 +157,6 @@ def _prize_grid(bet: ExactBet) -> Grid:
     ]
     chance = words.percent(sum((prize.probability for prize in bet.prizes), Fraction(0)), 4)
     rows.append(("Total", "", chance, words.percent(bet.return_to_player, 4), "", ""))
-    return Grid(("Prize", "Returns", "Probability", "Contribution", "Exact chance", "Ways"), rows)
+    return Tabular(
+        ("Prize", "Returns", "Probability", "Contribution", "Exact chance", "Ways"), rows
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record, verdict_keys
-from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph
+from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.study import (
     BankrollNeeded,
     Difference,
@@ -67,7 +67,7 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
         ("  hold (win / drop)", found.hold, True),
     ]
     cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows if value]
-    yield Grid(("Per session", *_COLUMNS), cells)
+    yield Tabular(("Per session", *_COLUMNS), cells)
     if found.inexact:
         yield Paragraph(f"No exact values: {found.inexact}.", "note")
     if found.widened:
@@ -126,12 +126,12 @@ def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
         (label, words.percent(share), "" if found.inexact else words.percent(chance))
         for label, share, chance in zip(bins, shares, exact, strict=True)
     ]
-    yield Bars(Grid(("Final bankroll", "Simulated", "Exact"), rows, ()), shares)
+    yield Bars(Tabular(("Final bankroll", "Simulated", "Exact"), rows, ()), shares)
 
 
 def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
     step = 1 if full else -(-len(found.timeline) // 5)
-    yield Grid(
+    yield Tabular(
         ("Round", "Not ruined", "95% interval", "Bankroll: 5%", "25%", "50%", "75%", "95%"),
         [
             (
@@ -147,7 +147,7 @@ def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
         (),
     )
     if full:
-        yield Grid(
+        yield Tabular(
             ("Percentile", "Final bankroll", "Worst drawdown", "Rounds"),
             [
                 (
@@ -169,7 +169,7 @@ def _differences(differences: Sequence[Difference], goals: bool) -> Iterator[Blo
         rows += [("Goal reached", each.goal, True)] if goals else []
         rows += [("Leaves ahead", each.ahead, True), ("Rounds at the table", each.rounds, False)]
         cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows]
-        yield Grid(("Difference", *_COLUMNS), cells)
+        yield Tabular(("Difference", *_COLUMNS), cells)
 
 
 def document(found: StudyFindings, full: bool) -> Document:

@@ -5,7 +5,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from simcasino._report.document import Bars, Block, Document, Grid, Heading, Paragraph, visible
+from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular, visible
 
 _STYLES = {"plain": "", "note": "dim", "good": "bold green", "bad": "bold red"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -42,14 +42,14 @@ def _print(console: Console, content: RenderableType, width: int = _PROSE_WIDTH)
         console.print(line, soft_wrap=True)
 
 
-def _widths(grid: Grid) -> list[int]:
+def _widths(grid: Tabular) -> list[int]:
     return [
         max(cell_len(line) for row in (grid.titles, *grid.rows) for line in row[i].split("\n"))
         for i in grid.columns()
     ]
 
 
-def _with_bars(bars: Bars, console: Console) -> Grid:
+def _with_bars(bars: Bars, console: Console) -> Tabular:
     grid = bars.grid
     room = max(8, min(console.width, 80) - sum(width + 2 for width in _widths(grid)))
     longest = max(bars.lengths, default=0) or 1
@@ -58,10 +58,10 @@ def _with_bars(bars: Bars, console: Console) -> Grid:
         whole, part = divmod(round(length / longest * room * 8), 8)
         fine = "█" * whole + _EIGHTHS[part].strip()
         rows.append((*row, "#" * whole if console.options.ascii_only else fine))
-    return Grid((*grid.titles, ""), rows, (*grid.left, len(grid.titles)))
+    return Tabular((*grid.titles, ""), rows, (*grid.left, len(grid.titles)))
 
 
-def _print_grid(console: Console, grid: Grid) -> None:
+def _print_grid(console: Console, grid: Tabular) -> None:
     columns, widths = grid.columns(), _widths(grid)
     gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= console.width else 1
     if sum(widths) + gap * (len(widths) - 1) > console.width:
@@ -82,7 +82,7 @@ def _print_grid(console: Console, grid: Grid) -> None:
     console.print(lines, soft_wrap=True, end="")
 
 
-def _folded(grid: Grid) -> Table:
+def _folded(grid: Tabular) -> Table:
     """Text columns fold before numbers do, and nothing is cut off."""
     table = Table(box=None, padding=(0, 1, 0, 0), pad_edge=False, show_header=any(grid.titles))
     for i in grid.columns():

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcasino import _limits
-from simcasino._config.extends import read_game_tree
-from simcasino._config.game import game_from_tree
-from simcasino._config.nodes import Entries, Items, Node
-from simcasino._config.text import read_text
 from simcasino._errors import InputError
 from simcasino._model.game import Game
+from simcasino._read.game.extends import read_game_tree
+from simcasino._read.game.game import game_from_tree
+from simcasino._read.nodes import Entries, Items, Node
+from simcasino._read.text import read_text
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from simcasino._design.pricing.bet import BetPrice
-from simcasino._design.pricing.target import Target
+from simcasino._analysis.pricing.bet import BetPrice
+from simcasino._analysis.pricing.target import Target
 from simcasino._results.common import Findings
 
 

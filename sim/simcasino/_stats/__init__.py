@@ -1,1 +1,1 @@
-"""Intervals, tests and the verdict."""
+"""Mathematics alone: intervals, tests and the verdict."""

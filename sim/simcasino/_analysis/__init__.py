@@ -1,0 +1,1 @@
+"""One question each, from model values to findings."""

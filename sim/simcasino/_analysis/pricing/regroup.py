@@ -1,0 +1,138 @@
+"""Writing a family back out, once its members have been given values of their own."""
+
+import copy
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from simcasino._analysis.pricing.rewrite import Data
+from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.nodes import Entries, Items, Node
+
+Route = tuple[str | int, ...]  # the keys and list positions that lead to a value
+
+
+@dataclass(frozen=True)
+class Member:
+    """`values` has what this member should read at each route, and `keys` what picks it there."""
+
+    name: str
+    scope: Scope
+    values: dict[Route, Data] = field(default_factory=dict)
+    keys: dict[Route, str | None] = field(default_factory=dict)
+    changed: list[Route] = field(default_factory=list)
+
+    def put(self, route: Route, by: Typed | None, old: Data, new: Data) -> None:
+        self.values[route] = new
+        self.keys[route] = _literal(by) if by and by.constant else None
+        if new != old:
+            self.changed.append(route)
+
+
+def node_at(node: Node, route: Route) -> Node | None:
+    for step in route:
+        if isinstance(node, Entries) and isinstance(step, str) and step in node.values:
+            node = node.values[step]
+        elif isinstance(node, Items) and isinstance(step, int):
+            node = node.items[step]
+        else:
+            return None
+    return node
+
+
+def regroup(
+    template: str, entry: Data, family: Sequence[Member], notes: list[str]
+) -> dict[str, Data]:
+    """The family's entry. Members that no mapping can tell from the rest get their own."""
+    routes = list(dict.fromkeys(route for member in family for route in member.changed))
+    if (whole := _shared(entry, family, routes)) is not None:
+        return {template: whole}
+    kinds = [repr([member.values[route] for route in routes]) for member in family]
+    usual = Counter(kinds).most_common(1)[0][0]
+    variables = list(family[0].scope.labels)
+    if any(family[0].scope.names[variable].kind == "list" for variable in variables):
+        usual = ""  # "where" cannot compare lists
+    apart = [member for member, kind in zip(family, kinds, strict=True) if kind != usual]
+    written = {}
+    if usual:
+        tests = [f"({entry['where']})"] if "where" in entry else []
+        tests += [f"not ({_test(member)})" for member in apart]
+        rest = _shared(entry, [family[kinds.index(usual)]], routes)
+        written[template] = rest | {"where": " and ".join(tests)}
+    for member in apart:
+        own = {variable: [_literal(member.scope.names[variable])] for variable in variables}
+        written[member.name] = _shared(entry, [member], routes) | {"for": own}
+        for key in ("where", "except"):
+            written[member.name].pop(key, None)
+    names = ", ".join(member.name for member in apart)
+    notes.append(
+        f"No mapping tells the members of {template} apart, so these stand alone: {names}."
+    )
+    return written
+
+
+def _literal(value: Typed) -> Data:
+    if value.kind == "list":
+        return [_literal(member) for member in value.members]
+    return value.word or str(int(value.expr.value))
+
+
+def _test(member: Member) -> str:
+    values = {variable: member.scope.names[variable] for variable in member.scope.labels}
+    return " and ".join(
+        f"{variable} == {json.dumps(value.word or value.expr.value, ensure_ascii=False)}"
+        for variable, value in values.items()
+    )
+
+
+def _shared(entry: Data, family: Sequence[Member], routes: Sequence[Route]) -> Data:
+    """One entry that gives every member its values, or None if there is none."""
+    entry = copy.deepcopy(entry)
+    for route in routes:
+        owner = entry
+        for step in route[:-1]:
+            owner = owner[step]
+        value = _mapping(owner.get(route[-1]), family, route)
+        if value is None:
+            return None
+        owner[route[-1]] = value
+    return entry
+
+
+def _mapping(old: Data, family: Sequence[Member], route: Route) -> Data:
+    values = [member.values[route] for member in family]
+    if all(value == values[0] for value in values):
+        return values[0]
+    table: dict[str, str] = {}
+    for member, value in zip(family, values, strict=True):
+        key = member.keys[route]
+        if key is None or not isinstance(value, str) or table.setdefault(key, value) != value:
+            return None
+    # The file's own keys stay, with any entries that no member reads, for as far as they agree.
+    mapping: dict[str, Data] = {}
+    for key, before in old.items() if isinstance(old, dict) else ():
+        parts = [part.strip() for part in key.split(",")]
+        if key != "else" and all(part.isidentifier() or _whole(part) for part in parts):
+            mapping |= _grouped({part: table.pop(part, before) for part in parts})
+    if isinstance(old, dict) and "else" in old:
+        counts = Counter(table.values())
+        usual = (
+            counts.most_common(1)[0][0]
+            if counts and old["else"] not in table.values()
+            else old["else"]
+        )
+        return mapping | _grouped({k: v for k, v in table.items() if v != usual}) | {"else": usual}
+    return mapping | _grouped(table)
+
+
+def _whole(text: str) -> bool:
+    """Whether this is a number as `_literal` would write it."""
+    return text.removeprefix("-").isdecimal() and str(int(text)) == text
+
+
+def _grouped(table: dict[str, Data]) -> dict[str, Data]:
+    groups: dict[str, list[str]] = {}
+    for key, value in table.items():
+        groups.setdefault(repr(value), []).append(key)
+    return {", ".join(keys): table[keys[0]] for keys in groups.values()}

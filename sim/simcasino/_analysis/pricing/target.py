@@ -1,0 +1,74 @@
+"""The edge that is asked for, and the bets that it is asked of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from fractions import Fraction
+
+from simcasino._errors import InputError, Place, suggest
+from simcasino._model.game import Game
+from simcasino._read.numbers import as_ratio
+
+_RANGE = re.compile(r"(.+?) *(?:\.\.|to|(?<![eE])[-–]) *(.+)")
+_PLACE = Place("--edge")
+
+# A single figure stands for the edges within two points of it, and within two thirds of it.
+_POINTS = Fraction(2, 100)
+_SHARE = Fraction(2, 3)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Edges from `low` to `high` are in range. `aim` is the figure given, or the middle."""
+
+    aim: Fraction
+    low: Fraction
+    high: Fraction
+    single: bool
+
+    def miss(self, edge: Fraction) -> Fraction:
+        return max(self.low - edge, edge - self.high, Fraction(0))
+
+
+def read_target(given: str) -> Target:
+    text = given.strip()
+    ends = _RANGE.fullmatch(text) if len(text) < 200 else None
+    if not ends:
+        aim = _edge(text)
+        reach = min(_POINTS, _SHARE * aim)
+        return Target(aim, aim - reach, min(aim + reach, Fraction(1)), single=True)
+    shares_sign = ends[2].endswith("%") and not re.search("[%/]", ends[1])
+    low, high = _edge(ends[1] + "%" * shares_sign), _edge(ends[2])
+    if low > high:
+        raise InputError("a range goes from low to high, as in 2%-4%", _PLACE)
+    return Target((low + high) / 2, low, high, single=False)
+
+
+def _edge(text: str) -> Fraction:
+    value = as_ratio(text)
+    if value is None:
+        cause = f'"{text[:60]}" is not an edge. Write it like 3%, 0.03, 1/36 or 2%-4%.'
+        raise InputError(cause, _PLACE)
+    if value < 0:
+        raise InputError("a negative edge favours the player. Give 0% or more.", _PLACE)
+    if value >= 1:
+        hint = f" Did you mean {text}%?" if value < 100 and not text.endswith("%") else ""
+        raise InputError(f"an edge is less than 100%, and {text} is not.{hint}", _PLACE)
+    return value
+
+
+def named_bets(game: Game, patterns: Sequence[str]) -> set[str]:
+    """A pattern is a name, a family (total_{n}, or just total), or a glob."""
+    chosen: set[str] = set()
+    for pattern in patterns:
+        found = {bet.name for bet in game.bets if pattern in (bet.name, bet.family)} or {
+            bet.name
+            for bet in game.bets
+            if fnmatchcase(bet.name, pattern) or pattern == re.sub(r"_?\{\w+\}", "", bet.family)
+        }
+        if not found:
+            hint = suggest(pattern, [name for bet in game.bets for name in (bet.name, bet.family)])
+            raise InputError(f'{game.name} has no bet "{pattern}".{hint}', Place("--bet"))
+        chosen |= found
+    return chosen

@@ -1,0 +1,64 @@
+"""Giving a bet that has `by` and no pays a tier for each value that `by` takes on a win."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simcasino._compile.compile import compile_game
+from simcasino._compile.machine import Machine
+from simcasino._errors import InputError
+from simcasino._model.dice import face_code
+from simcasino._model.expr import Expr, Value, evaluate
+from simcasino._model.game import Bet
+from simcasino._read.game.outcome_rules import open_tier
+
+MOST_TIERS = 100
+
+
+def with_tiers(machine: Machine) -> Machine:
+    bets = tuple(_spread(machine, bet) for bet in machine.game.bets)
+    return machine if bets == machine.game.bets else compile_game(replace(machine.game, bets=bets))
+
+
+def _spread(machine: Machine, bet: Bet) -> Bet:
+    # A bet that rides on another keeps its last prize last: it is the stake being returned.
+    own = len(bet.prizes) - bool(bet.on)
+    prizes, rules = list(bet.prizes[:own]), list(bet.rules)
+    for number, rule in enumerate(bet.rules):
+        index = open_tier(rule, bet.prizes)
+        if index is None or not rule.prize:
+            continue
+        codes = _values(machine, bet, rule.prize.args[0], index)
+        if len(codes) > MOST_TIERS:
+            cause = f'"by" makes {len(codes):,} tiers, past the limit of {MOST_TIERS}'
+            hint = 'Group them under "pays", with keys such as "4, 17" and "else".'
+            raise InputError(f'bet "{bet.name}": {cause}. {hint}', rule.prize.place)
+        if not codes:
+            continue
+        faces = {face_code(face): face for die in machine.game.dice for face in die.faces}
+        blank = prizes[index]
+        tiers = [replace(blank, label=f"{blank.label} is {faces.get(c, c)}") for c in codes]
+        found = (index, *range(len(prizes), len(prizes) + len(codes) - 1))
+        prizes[index] = tiers[0]
+        prizes += tiers[1:]
+        rules[number] = replace(rule, prize=replace(rule.prize, value=(codes, found, None)))
+    return replace(bet, rules=tuple(rules), prizes=(*prizes, *bet.prizes[own:]))
+
+
+def _values(machine: Machine, bet: Bet, by: Expr, prize: int) -> tuple[int, ...]:
+    own = machine.bets[bet.name]
+    positions = np.flatnonzero(own.reached)
+    tables, states = np.divmod(positions, own.size)
+    won = own.prize[positions][:, machine.column_of] == prize  # (positions, outcomes)
+    variables = [each.name for each in machine.game.bet(bet.on or bet.name).state]
+
+    def read(key: str) -> Value:
+        owner, _, word = key.partition(":")
+        if owner == "table":
+            return machine.table.column(word)[tables, None]
+        if owner == "state":
+            return own.states[states, variables.index(word)][:, None]
+        return machine.outcomes.column(key)
+
+    values = np.broadcast_to(evaluate(by, read, won), won.shape)
+    return tuple(int(value) for value in np.unique(values[won]))

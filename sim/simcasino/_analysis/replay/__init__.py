@@ -1,0 +1,1 @@
+"""What would these rolls have paid?"""

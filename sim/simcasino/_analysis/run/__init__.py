@@ -1,0 +1,1 @@
+"""Do simulation and exact mathematics agree?"""

@@ -1,0 +1,111 @@
+"""The two things that `run` simulates round by round: bets, and turn orders."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from simcasino._analysis.run.comparison import Comparison
+from simcasino._compile.machine import Machine
+from simcasino._errors import InputError, Place
+from simcasino._exact.bets import solve_bets
+from simcasino._exact.orders import analyse_orders
+from simcasino._model.game import Game
+from simcasino._play.rounds import BetsJob, OrdersJob
+from simcasino._play.tally import Tally
+from simcasino._results.exact import exact_bet
+from simcasino._results.run import RunBet, RunOrder
+from simcasino._stats.intervals import Estimate, Z, proportion
+from simcasino._stats.verdict import Check, count_check, findable_shift
+
+_ACTUAL = Place("--actual")
+
+
+def _rounds_for(half_width: Fraction, variance: Fraction, extreme: Fraction) -> int:
+    """The trials after which a 95% interval reaches this far each side, unseen prize included."""
+    spread = Z * math.sqrt(variance) * 1.01
+    root = (spread + math.sqrt(spread**2 + 8 * extreme * half_width)) / (2 * half_width)
+    return math.ceil(root**2)
+
+
+class BetRounds:
+    def __init__(self, machine: Machine, played: Machine, seed: int) -> None:
+        self._game, self._played = machine.game, played.game
+        if not machine.bets.keys() & played.bets.keys():
+            raise InputError("the two games have no bet in common", _ACTUAL)
+        if self._played.chip != self._game.chip:
+            raise InputError("the two games have different chips", _ACTUAL)
+        self.solved = solve_bets(machine)
+        self.odds = {name: odds for name, odds in self.solved.items() if name in played.bets}
+        self.job = BetsJob(played, seed)
+        self.traced = f"Edge of {next(iter(self.odds))}"
+
+    def rounds_for(self, precision: Fraction) -> int:
+        return max(
+            math.ceil(
+                _rounds_for(
+                    precision, odds.variance, max(abs(odds.bet.net(p)) for p in odds.bet.prizes)
+                )
+                * (odds.rounds_per_decision + odds.rounds_waiting)
+            )
+            for odds in self.odds.values()
+        )
+
+    def _comparisons(self, tally: Tally) -> Iterator[Comparison]:
+        for name, odds in self.odds.items():
+            bet = self._played.bet(name)
+            yield Comparison(odds, bet, self.job.counts(tally, name, len(bet.prizes)))
+
+    def checks(self, tally: Tally) -> list[Check]:
+        return [check for each in self._comparisons(tally) for check in each.checks()]
+
+    def first_estimate(self, tally: Tally) -> Estimate:
+        return next(self._comparisons(tally)).edge()
+
+    def results(self, tally: Tally, level: float) -> tuple[RunBet, ...]:
+        return tuple(
+            RunBet(
+                each.odds.bet.name,
+                each.decisions,
+                each.edge(),
+                each.resolution(level),
+                exact_bet(each.odds, self._game),
+            )
+            for each in self._comparisons(tally)
+        )
+
+
+class OrderRounds:
+    def __init__(self, game: Game, played: Game, seed: int) -> None:
+        if not played.order or len(played.dice) != len(game.dice):
+            raise InputError(f"this must be a go-first set of {len(game.dice)} dice", _ACTUAL)
+        self.analysis = analyse_orders(game.dice, game.order == "lowest_first")
+        self.job = OrdersJob(played, seed)
+        counts = (*(each.count for each in self.analysis.orders), self.analysis.ties)
+        self._chances = [Fraction(count, self.analysis.rolls) for count in counts]  # ties last
+        self._labels = [f"the order {' '.join(each.order)}" for each in self.analysis.orders]
+        self.traced = f"Share of {self._labels[0]}"
+
+    def rounds_for(self, precision: Fraction) -> int:
+        return max(_rounds_for(precision, p * (1 - p), Fraction(1)) for p in set(self._chances))
+
+    def _counts(self, tally: Tally) -> list[int]:
+        counts: list[int] = tally.histograms["orders"].dense(len(self._chances)).tolist()
+        return counts
+
+    def checks(self, tally: Tally) -> list[Check]:
+        parts = zip((*self._labels, "a tie"), self._counts(tally), self._chances, strict=True)
+        return [count_check(f"{what} came", n, tally.size, float(p)) for what, n, p in parts]
+
+    def first_estimate(self, tally: Tally) -> Estimate:
+        return proportion(self._counts(tally)[0], tally.size, float(self._chances[0]))
+
+    def ties(self, tally: Tally) -> Estimate:
+        return proportion(self._counts(tally)[-1], tally.size, float(self._chances[-1]))
+
+    def results(self, tally: Tally, level: float) -> tuple[RunOrder, ...]:
+        shifts = {p: findable_shift(tally.size, float(p), level) for p in set(self._chances)}
+        parts = zip(self.analysis.orders, self._counts(tally), self._chances, strict=False)
+        return tuple(
+            RunOrder(each.order, count, proportion(count, tally.size, float(p)), shifts[p])
+            for each, count, p in parts
+        )

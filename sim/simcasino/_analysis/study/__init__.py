@@ -1,0 +1,1 @@
+"""How do sessions of a strategy end?"""

@@ -1,0 +1,97 @@
+"""The search for the bankroll that holds ruin to a chosen risk."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._analysis.study.subject import Subject, seat
+from simcasino._errors import InputError, Place
+from simcasino._play.study import StudyJob
+from simcasino._results.study import BankrollNeeded
+from simcasino._run.runner import Runner, Task
+from simcasino._session.dealer import Dealer
+from simcasino._stats.intervals import Estimate, proportion
+
+_SEARCH_STREAM = 1  # not the study's own dice, so that the study is a fair test of the answer
+_DOUBLINGS = 20
+
+
+class _OutOfReachError(Exception):
+    pass
+
+
+def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) -> BankrollNeeded:
+    """Bisects on exact chances where they are in reach, and else on one set of simulated dice."""
+    setup = start.ideal.setup
+    game, session = setup.machine.game, setup.session
+    if session.unlimited and not (session.win_goal or session.shooters or session.stop_loss):
+        cause = "a session with no end meets ruin at any bankroll. Give rounds, hours or a goal."
+        raise InputError(cause, Place("--risk"))
+    dealer = Dealer(setup)
+    step = int(np.max(dealer.cheapest(dealer.seat(1))))  # bankrolls are tried in these
+
+    @cache
+    def seated(steps: int) -> Subject:
+        return seat(game, setup.strategy, replace(session, bankroll=steps * step))
+
+    def exact_ruin(steps: int) -> float:
+        if (solved := seated(steps).exact) is None:
+            raise _OutOfReachError
+        return solved.ruin
+
+    @cache
+    def simulated(steps: int) -> Estimate:
+        job = StudyJob([seated(steps).player], runner.seed, _SEARCH_STREAM)
+        tally = runner.trial(Task("sessions, seeking the bankroll", job, sessions))
+        return proportion(tally.sums["0/ruin"], sessions)
+
+    guess = max(1, session.bankroll // step)
+    most = _limits.MONEY // (step * (1 + session.rebuys))
+
+    # Toward a goal that may never come, ruin levels off above zero.
+    endless = session.unlimited and not (session.shooters or session.stop_loss)
+    least = partial(_least, risk=risk, guess=guess, most=most, may_level=endless)
+
+    def money(steps: int | None) -> float | None:
+        return None if steps is None else float(steps * step * game.chip)
+
+    try:
+        found, tried = least(exact_ruin)
+        return BankrollNeeded(risk, money(found), None, None, True, money(tried) or 0)
+    except _OutOfReachError:
+        pass
+    if sessions * risk < 10:
+        cause = f"a risk this small needs at least {math.ceil(10 / risk):,} sessions to measure"
+        raise InputError(cause, Place("--risk"))
+    found, tried = least(lambda steps: simulated(steps).estimate or 0)
+    low = high = None
+    if found is not None:
+        low, _ = least(lambda steps: simulated(steps).low or 0)
+        high, _ = least(lambda steps: simulated(steps).high or 0)
+    return BankrollNeeded(risk, money(found), money(low), money(high), False, money(tried) or 0)
+
+
+def _least(
+    ruin: Callable[[int], float], risk: float, guess: int, most: int, may_level: bool
+) -> tuple[int | None, int]:
+    """The least bankroll whose ruin is within the risk, and the greatest that was tried."""
+    low, high, before = 0, guess, 1.0
+    fell = -1.0
+    for _ in range(_DOUBLINGS):
+        if (now := ruin(high)) <= risk:
+            break
+        level = may_level and now < 1 and before - now < min(fell, (now - risk) / 100)
+        if level or 2 * high > most:
+            return None, high
+        low, high, before, fell = high, 2 * high, now, before - now if low else fell
+    else:
+        return None, low
+    tried = high
+    while high - low > max(1, high // 2000):
+        middle = (low + high) // 2
+        low, high = (low, middle) if ruin(middle) <= risk else (middle, high)
+    return high, tried

@@ -1,0 +1,165 @@
+"""Turning the tallies of sessions into findings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+
+from simcasino._analysis.study.sample import Sessions, mean_difference
+from simcasino._model.arrays import Ints
+from simcasino._model.game import Game
+from simcasino._model.strategy import Session, Strategy
+from simcasino._play.figures import FINE
+from simcasino._play.tally import Tally
+from simcasino._results.study import (
+    Difference,
+    FinalBankroll,
+    HoldBand,
+    Moment,
+    Percentile,
+    SessionTerms,
+    StrategyFindings,
+)
+from simcasino._stats.hold import hold_band
+from simcasino._stats.intervals import (
+    Estimate,
+    paired_difference,
+    percentile,
+    proportion,
+    sample_sd,
+    scaled,
+)
+
+_PERCENTS = (1, 5, 25, 50, 75, 95, 99)
+
+
+def summarise(
+    game: Game, strategy: Strategy, played: Sessions, marks: Ints, level: float
+) -> StrategyFindings:
+    chip, tally = game.chip, played.tally
+
+    def money(key: str) -> Estimate:
+        return scaled(played.mean(key), chip)
+
+    def ranked(key: str, percent: int, unit: Fraction) -> Estimate:
+        histogram = tally.histograms[key]
+        return scaled(percentile(histogram.values, histogram.counts, percent / 100), unit)
+
+    timeline = []
+    for i, mark in enumerate(marks.tolist()):
+        survival = proportion(tally.size - tally.sums[f"ruined@{i}"], tally.size)
+        bands = (ranked(f"bankroll@{i}", percent, chip) for percent in _PERCENTS[1:-1])
+        timeline.append(Moment(mark, survival, played.share(f"seated@{i}"), *bands))
+        if not tally.sums[f"seated@{i}"]:
+            break
+    net, rounds, resolution = money("net"), played.mean("rounds"), played.resolution(level)
+    return StrategyFindings(
+        name=strategy.name,
+        description=strategy.description,
+        bets=tuple(wager.wording for wager in strategy.wagers),
+        terms=session_terms(played.session, chip),
+        ruin=played.share("ruin"),
+        goal=played.share("goal"),
+        stop_loss=played.share("stop_loss"),
+        cut_short=played.share("cut_short"),
+        ahead=played.share("ahead"),
+        net=net,
+        final_bankroll=money("bankroll"),
+        drawdown=money("drawdown"),
+        rounds=rounds,
+        hours=scaled(rounds, 1 / game.rounds_per_hour) if game.rounds_per_hour else None,
+        drop=money("drop"),
+        handle=money("handle"),
+        win=Estimate(*(v and -v for v in (net.estimate, net.high, net.low, net.exact))),
+        theoretical_win=scaled(played.mean("theoretical"), chip / FINE),
+        hold=played.hold(),
+        refused=played.mean("refused"),
+        cut=played.mean("cut"),
+        net_sd=sample_sd(tally.sums["net"], tally.sums["net^2"], tally.size) * float(chip),
+        rounds_played=tally.sums["rounds"],
+        resolution=None if resolution is None else resolution * float(chip),
+        inexact=None,
+        widened=played.widened,
+        hold_band=None,
+        needed=None,
+        percentiles=tuple(
+            Percentile(
+                percent,
+                scaled(played.final_percentile(percent / 100), chip),
+                ranked("drawdown", percent, chip),
+                ranked("rounds", percent, Fraction(1)),
+            )
+            for percent in _PERCENTS
+        ),
+        timeline=tuple(timeline),
+        distribution=_distribution(played, chip),
+    )
+
+
+def session_terms(session: Session, chip: Fraction) -> SessionTerms:
+    return SessionTerms(
+        bankroll=session.bankroll * chip,
+        rounds=None if session.unlimited else session.rounds,
+        cap=session.rounds if session.unlimited else None,
+        win_goal=session.win_goal * chip if session.win_goal else None,
+        stop_loss=session.stop_loss * chip if session.stop_loss else None,
+        shooters=session.shooters,
+        rebuys=session.rebuys,
+        play_out=session.play_out,
+    )
+
+
+def _distribution(played: Sessions, chip: Fraction) -> tuple[FinalBankroll, ...]:
+    finals, known = played.finals(), played.exact_finals()
+    counts = dict(zip(finals.values.tolist(), finals.counts.tolist(), strict=True))
+    exact = dict(zip(known[0].tolist(), known[1].tolist(), strict=True)) if known else {}
+    values = sorted({*counts, *(value for value, chance in exact.items() if chance > 1e-12)})
+    return tuple(
+        FinalBankroll(
+            value * chip.numerator / chip.denominator,
+            counts.get(value, 0),
+            exact.get(value, 0.0) if known else None,
+        )
+        for value in values
+    )
+
+
+def band_of(played: Sessions, sessions: int, seats: int) -> HoldBand:
+    """Players who share the dice and the strategy fare alike, so they count as one."""
+    if exact := played.exact:
+        bankroll, drop, chance = exact.bankroll, exact.drop, exact.chance
+    else:
+        bankroll, drop, counts = played.outcomes()
+        chance = counts / played.tally.size
+    win = (drop - bankroll).astype(float)
+    if not exact:  # binning moves the mean a little, and a narrow band would show it
+        win += -played.tally.sums["net"] / played.tally.size - (win * chance).sum()
+    low, high = hold_band(win, drop.astype(float), chance, sessions // seats)
+    if not exact:  # the hold is itself an estimate, and its error adds to the band's
+        hold = played.hold()
+        centre = hold.estimate or 0.0
+        error = math.inf if hold.high is None else hold.high - centre
+        low = centre - math.hypot(centre - low, error)
+        high = min(centre + math.hypot(high - centre, error), 1)
+    return HoldBand(sessions, seats, low, high, exact is not None)
+
+
+def differences(
+    tally: Tally, played: Sequence[Sessions], found: Sequence[StrategyFindings], chip: Fraction
+) -> tuple[Difference, ...]:
+    results = []
+    for (i, a), (j, b) in combinations(enumerate(found), 2):
+        part = tally.part(f"{i}-{j}/")
+        figures = {
+            key: paired_difference(part.sums[f"{key}+"], part.sums[f"{key}-"], part.size)
+            for key in ("ruin", "goal", "ahead")
+        }
+        figures["net"] = scaled(mean_difference(part, "net", played[i], played[j]), chip)
+        figures["rounds"] = mean_difference(part, "rounds", played[i], played[j])
+        for key, figure in figures.items():
+            first, second = getattr(a, key).exact, getattr(b, key).exact
+            if first is not None and second is not None:
+                figures[key] = replace(figure, exact=second - first)
+        results.append(Difference(b.name, a.name, **figures))
+    return tuple(results)

@@ -1,0 +1,1 @@
+"""Outcomes, and rules as grids of (state, outcome)."""

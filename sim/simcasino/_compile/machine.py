@@ -1,0 +1,77 @@
+"""Rules compiled into tables: what follows each state on each outcome.
+
+The exact engine and the dealer both read these tables, and nothing else of the rules.
+A bet's *position* is `table_state * bet.size + bet_state`. State 0 is the starting state.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simcasino._compile.outcomes import Outcomes
+from simcasino._model.arrays import Array, Ints, Mask
+from simcasino._model.game import NEW_SHOOTER, Bet, Game
+from simcasino._model.rules import Rule, Variable
+
+STANDS = -1
+
+
+@dataclass(frozen=True, eq=False)
+class TableMachine:
+    variables: tuple[Variable, ...]
+    states: Ints  # (states, variables)
+    next: Array  # (states, outcomes)
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+    def column(self, name: str) -> Ints:
+        return self.states[:, [variable.name for variable in self.variables].index(name)]
+
+    @cached_property
+    def new_shooter(self) -> Mask:
+        if all(variable.name != NEW_SHOOTER for variable in self.variables):
+            return np.zeros(self.size, bool)
+        return self.column(NEW_SHOOTER).astype(bool)
+
+
+@dataclass(frozen=True, eq=False)
+class BetMachine:
+    """For a bet that rides on another, the states and moves are those of the other."""
+
+    bet: Bet
+    states: Ints  # (states, variables)
+    prize: Array  # (positions, outcomes): an index into bet.prizes, or STANDS
+    next: Array  # (positions, outcomes): the bet's next state, 0 once it is decided
+    reached: Mask  # (positions,): where the bet can stand
+    allowed: Mask  # where it can be made
+    locked: Mask
+    max_odds: Ints  # as a multiple of the bet that it rides on
+    idle_rules: tuple[Rule, ...]  # those in the file that never act
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+    def next_position(self, table: TableMachine) -> Ints:
+        """Shape (positions, outcomes)."""
+        moved: Ints = table.next.repeat(self.size, axis=0).astype(np.int64) * self.size
+        return moved + self.next
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """Outcomes that every rule treats alike share one column of the tables."""
+
+    game: Game
+    outcomes: Outcomes
+    column_of: Ints  # (outcomes,)
+    examples: Ints  # (columns,): one outcome of each
+    table: TableMachine
+    bets: dict[str, BetMachine]
+
+    @property
+    def width(self) -> int:
+        return len(self.examples)

@@ -1,1 +1,0 @@
-"""Reading game files, strategy files and roll logs into the model."""

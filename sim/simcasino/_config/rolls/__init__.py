@@ -1,5 +1,0 @@
-"""Reading recorded rolls, as people and spreadsheets save them."""
-
-from simcasino._config.rolls.read import read_log
-
-__all__ = ["read_log"]

@@ -1,1 +1,0 @@
-"""Pay-table pricing and go-first construction."""

@@ -1,6 +1,0 @@
-"""Constructs permutation-fair go-first dice."""
-
-from simcasino._design.gofirst.build import build_dice
-from simcasino._design.gofirst.text import game_text
-
-__all__ = ["build_dice", "game_text"]

@@ -1,0 +1,1 @@
+"""Files, dicts and arguments, read into the model with their places."""

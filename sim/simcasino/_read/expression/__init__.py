@@ -1,0 +1,1 @@
+"""Reading expressions, and the names and families that they use."""

@@ -1,0 +1,78 @@
+"""Conversions between the kinds of value in an expression."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.expr import Expr, const, evaluate, name
+from simcasino._read.expression.scope import Typed
+
+_OVER_DICE = {"+": "total", "max": "high", "min": "low"}
+
+
+def _gathered(op: str, args: Sequence[Expr]) -> list[Expr]:
+    """Several dice become one reading, so that `d1 + d2 + d3` tells apart sums and not rolls."""
+    dice: dict[str, Expr] = {}
+    rest = []
+    for arg in args:
+        if arg.op == "name" and re.fullmatch("d[0-9]+", arg.value) and arg.value not in dice:
+            dice[arg.value] = arg
+        else:
+            rest.append(arg)
+    if len(dice) < 2:
+        return list(args)
+    positions = ",".join(map(str, sorted(int(die[1:]) for die in dice)))
+    return [name(f"{_OVER_DICE[op]}:{positions}"), *rest]
+
+
+def operation(op: str, args: Sequence[Expr], place: Place | None) -> Expr:
+    """Works out at once an operation on constants, unless it may fail in a branch not taken."""
+    if op in _OVER_DICE and len(args := _gathered(op, args)) == 1:
+        return args[0]
+    expr = Expr(op, tuple(args), place=place)
+    if expr.can_fail or any(arg.op != "const" for arg in args):
+        return expr
+    return const(np.asarray(evaluate(expr, name)).item())
+
+
+def rescaled(value: Typed, scale: int, place: Place | None) -> Expr:
+    if scale > _limits.NUMBER:
+        raise InputError("this has too many decimal places", place)
+    factor = scale // value.scale
+    return value.expr if factor == 1 else operation("*", (value.expr, const(factor)), place)
+
+
+def as_number(value: Typed, place: Place | None) -> Typed:
+    if value.kind == "truth":
+        return Typed(operation("int", (value.expr,), place))
+    if value.kind != "number":
+        what = "may be a word" if value.kind == "face" else f"is a {value.kind}"
+        hint = ' Use "in".' if value.kind != "face" else ' Compare it with "==" or count it.'
+        raise InputError(f"a number is needed here, and this {what}.{hint}", place)
+    return value
+
+
+def as_whole(value: Typed, place: Place | None) -> Expr:
+    if as_number(value, place).scale != 1:
+        raise InputError("a whole number is needed here", place)
+    return as_number(value, place).expr
+
+
+def as_set(values: Sequence[Typed], place: Place | None) -> Typed:
+    masks = [const(0)]
+    for value in values:
+        if value.kind not in ("set", "list"):
+            raise InputError("add a list to a set, as in seen + [total]", place)
+        bits = (Expr("bit", (as_whole(m, place),), place=place) for m in value.members)
+        masks += [value.expr] if value.kind == "set" else bits
+    return Typed(operation("|", masks, place), "set")
+
+
+def aligned(values: Sequence[Typed], place: Place | None) -> tuple[list[Expr], int]:
+    values = [value if value.kind == "face" else as_number(value, place) for value in values]
+    scale = math.lcm(*(value.scale for value in values))
+    return [rescaled(value, scale, place) for value in values], scale

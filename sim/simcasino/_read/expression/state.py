@@ -1,0 +1,120 @@
+"""Reading definitions, variables, and the `set` of a rule."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from simcasino import _limits
+from simcasino._errors import InputError, suggest
+from simcasino._model.dice import Die, face_code
+from simcasino._model.expr import Expr
+from simcasino._model.rules import Variable
+from simcasino._read import numbers
+from simcasino._read.expression.binder import bind
+from simcasino._read.expression.kinds import as_number, as_set, rescaled
+from simcasino._read.expression.scope import Scope, Typed, literal
+from simcasino._read.expression.syntax import parse_expression
+from simcasino._read.fields import Fields, entries, scalar
+from simcasino._read.game.dice import read_face, read_faces
+from simcasino._read.nodes import Items, Node, Scalar
+
+
+def game_scope(game: Fields, dice: tuple[Die, ...]) -> Scope:
+    scope = Scope(dice)
+    return replace(scope, definitions=game.read("define", lambda n: _definitions(n, scope), {}))
+
+
+def _definitions(node: Node, scope: Scope) -> dict[str, Expr]:
+    given = entries(node, "names and what they stand for")
+    trees = {}
+    for word, value in given.values.items():
+        scope.check_new(word, given.keys[word])
+        if isinstance(value, Items):
+            faces = read_faces(value)
+            parts = (Expr("word" if isinstance(f, str) else "number", value=f) for f in faces)
+            trees[word] = Expr("list", tuple(parts), place=value.place)
+        else:
+            trees[word] = parse_expression(scalar(value, "a number, a list or an expression"))
+    return trees
+
+
+def read_state(
+    node: Node, rules: Sequence[Fields], prefix: str, scope: Scope
+) -> tuple[Variable, ...]:
+    """Each variable holds what it starts with, widened to whatever `rules` store in it."""
+    given = entries(node, "variables and their starting values, such as {mark: 0}")
+    state = {}
+    for word, start in given.values.items():
+        scope.check_new(word, given.keys[word])
+        state[word] = _variable(word, start)
+    widened = True
+    while widened:
+        widened = False
+        for rule in rules:
+            inner = scope.holding(prefix, state.values())
+            for word, value, source in _stored(rule, tuple(state.values()), inner):
+                old = state[word]
+                if value.kind == "face" and old.holds == "number":
+                    state[word] = replace(old, holds="face")
+                elif old.scale % value.scale:
+                    scale = math.lcm(old.scale, value.scale)
+                    if scale > 10**6:
+                        cause = f'"{word}" would need ever more decimal places. Round with "//".'
+                        raise InputError(cause, source.place)
+                    state[word] = replace(old, scale=scale, start=old.start * scale // old.scale)
+                widened |= state[word] is not old
+    return tuple(state.values())
+
+
+def _variable(word: str, start: Node) -> Variable:
+    if isinstance(start, Items):
+        if start.items:
+            raise InputError("a set starts empty: write []", start.place)
+        return Variable(word, 0, "set")
+    given = scalar(start, "a starting value").text
+    if given.lower() in ("true", "false"):
+        return Variable(word, int(given.lower() == "true"))
+    if numbers.as_number(given) is None:
+        return Variable(word, face_code(read_face(start)), "face")
+    return Variable(word, numbers.whole(start, -_limits.NUMBER // 10**6, _limits.NUMBER // 10**6))
+
+
+def _stored(rule: Fields, state: Sequence[Variable], scope: Scope) -> list[tuple[str, Typed, Node]]:
+    if "set" not in rule:
+        return []
+    given = entries(rule["set"], "variables and their new values, such as {mark: total}")
+    known = {variable.name: variable for variable in state}
+    stored = []
+    for word, node in given.values.items():
+        if word not in known:
+            hint = suggest(word, known) or " Declare it first, with a starting value."
+            raise InputError(f'there is no variable "{word}" to set here.{hint}', given.keys[word])
+        stored.append((word, _value(node, known[word], scope), node))
+    return stored
+
+
+def _value(node: Node, variable: Variable, scope: Scope) -> Typed:
+    if variable.holds == "set":
+        parts = node.items if isinstance(node, Items) else ()
+        listed = Scalar(f"[{', '.join(scalar(part).text for part in parts)}]", node.place)
+        value = bind(listed if isinstance(node, Items) else node, scope)
+        return as_set([value], node.place)
+    # YAML strips the quotes from `set: {mood: "hot"}`, so a lone quoted word is taken as one.
+    if isinstance(node, Scalar) and node.quoted and node.text.isidentifier():
+        try:
+            bind(node, scope)
+        except InputError:
+            if variable.holds == "face":
+                return literal(node.text)
+    value = bind(node, scope)
+    return value if value.kind == "face" else as_number(value, node.place)
+
+
+def read_sets(
+    rule: Fields, state: Sequence[Variable], scope: Scope
+) -> tuple[tuple[str, Expr], ...]:
+    scales = {variable.name: variable.scale for variable in state}
+    return tuple(
+        (word, replace(rescaled(value, scales[word], node.place), place=node.place))
+        for word, value, node in _stored(rule, state, scope)
+    )

@@ -1,0 +1,216 @@
+"""Parses an expression into a tree whose names are not yet looked up.
+
+Python's own parser would not do: `up(pass)` must parse, since `pass` is a bet.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.expr import Expr
+from simcasino._read.nodes import Scalar
+
+_TOKEN = re.compile(
+    r"""(?P<number>[0-9]+(?:_[0-9]+)*(?:\.[0-9]+)?(?:[eE][0-9]{1,2})?(?!\w))
+      | (?P<name>[^\W\d]\w*(?:\{\w+\}\w*)*)
+      | (?P<word>["“”][^"“”]*["“”]|['‘’][^'‘’]*['‘’])
+      | (?P<symbol>\.\.|==|!=|<=|>=|=<|=>|<>|//|\*\*|&&|\|\||\S)""",
+    re.VERBOSE,
+)
+_MISTAKES = {
+    "=": 'Write "==" to compare.',
+    "=<": 'Write "<=".',
+    "=>": 'Write ">=".',
+    "≤": 'Write "<=".',
+    "≥": 'Write ">=".',
+    "<>": 'Write "!=".',
+    "≠": 'Write "!=".',
+    "&&": 'Write "and".',
+    "&": 'Write "and".',
+    "AND": 'Write "and".',
+    "||": 'Write "or".',
+    "|": 'Write "or".',
+    "OR": 'Write "or".',
+    "!": 'Write "not".',
+    "is": 'Write "==".',
+    "**": "There are no powers: multiply.",
+    '"': "This quote is not closed.",
+    "'": "This quote is not closed.",
+    ",": "A list needs brackets, as in [4, 17], and a number has no commas here.",
+}
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not")
+_KEYWORDS = ("and", "or", "not", "in", "if", "else")
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class _Token:
+    kind: str
+    text: str
+    place: Place
+
+
+def parse_expression(source: Scalar) -> Expr:
+    parser = _Parser(source)
+    tree = parser.expression()
+    parser.expect("")
+    return tree
+
+
+def _members(part: Expr) -> tuple[Expr, ...]:
+    """What one entry of a list stands for."""
+    if part.op == "+" and [arg.op for arg in part.args] == ["number", "neg"]:
+        low, high = part.args[0], part.args[1].args[0]
+        unspaced = low.place and high.place == low.place.shifted(len(str(low.value)) + 1)
+        if high.op == "number" and unspaced:
+            cause = f"this subtracts. For a range, write {low.value}..{high.value}."
+            raise InputError(cause, part.place)
+    return part.args if part.op == "list" and part.value == "range" else (part,)
+
+
+class _Parser:
+    def __init__(self, source: Scalar) -> None:
+        self._tokens: list[_Token] = []
+        self._at = 0
+        self._depth = 0
+
+        def place(offset: int) -> Place:
+            return source.place.shifted(offset) if source.inline else source.place
+
+        for found in _TOKEN.finditer(source.text):
+            kind, start = str(found.lastgroup), found.start()
+            kind = "symbol" if found[0] in _KEYWORDS else kind
+            self._tokens.append(_Token(kind, found[0], place(start)))
+            if len(self._tokens) > 2 * _limits.EXPRESSION_TERMS:
+                cause = f"this is longer than the limit of {_limits.EXPRESSION_TERMS:,} terms"
+                raise InputError(cause, source.place)
+        self._tokens.append(_Token("end", "", place(len(source.text))))
+
+    @property
+    def _next(self) -> _Token:
+        return self._tokens[self._at]
+
+    def _accept(self, *texts: str) -> str | None:
+        token = self._next
+        if token.text not in texts:
+            return None
+        self._at += token.kind != "end"
+        return token.text
+
+    def expect(self, text: str) -> None:
+        if self._accept(text) is None:
+            raise self._unexpected(f'"{text}"' if text else "an operator, or the end")
+
+    def _unexpected(self, wanted: str) -> InputError:
+        token = self._next
+        if token.kind == "end":
+            return InputError(f"the expression ends too soon: expected {wanted}", token.place)
+        hint = _MISTAKES.get(token.text, f"Expected {wanted}.")
+        return InputError(f'unexpected "{token.text[:40]}". {hint}', token.place)
+
+    def _deeper(self) -> None:
+        self._depth += 1
+        if self._depth > _limits.EXPRESSION_DEPTH:
+            cause = f"this is nested deeper than the limit of {_limits.EXPRESSION_DEPTH}"
+            raise InputError(cause, self._next.place)
+
+    def expression(self) -> Expr:
+        depth = self._depth
+        self._deeper()
+        tree = self._joined("or")
+        if self._accept("if"):
+            test = self._joined("or")
+            self.expect("else")
+            tree = Expr("if", (test, tree, self.expression()), place=tree.place)
+        self._depth = depth
+        return tree
+
+    def _joined(self, word: str) -> Expr:
+        parts: list[Expr] = []
+        while not parts or self._accept(word):
+            parts.append(self._joined("and") if word == "or" else self._negation())
+        return parts[0] if len(parts) == 1 else Expr(word, tuple(parts), place=parts[0].place)
+
+    def _negation(self) -> Expr:
+        place = self._next.place
+        if self._accept("not"):
+            self._deeper()
+            tree = Expr("not", (self._negation(),), place=place)
+            self._depth -= 1
+            return tree
+        links = []
+        left = self._sum()
+        while op := self._accept(*_COMPARISONS):
+            if op == "not":
+                self.expect("in")
+            right = self._sum()
+            link = Expr("in" if op == "not" else op, (left, right), place=left.place)
+            links.append(Expr("not", (link,), place=left.place) if op == "not" else link)
+            left = right
+        return Expr("and", tuple(links), place=place) if len(links) > 1 else (*links, left)[0]
+
+    def _sum(self) -> Expr:
+        terms = [self._product()]
+        while op := self._accept("+", "-"):
+            term = self._product()
+            terms.append(term if op == "+" else Expr("neg", (term,), place=term.place))
+        return terms[0] if len(terms) == 1 else Expr("+", tuple(terms), place=terms[0].place)
+
+    def _product(self) -> Expr:
+        depth = self._depth
+        tree = self._atom()
+        while (place := self._next.place) and (op := self._accept("*", "//", "%", "/")):
+            self._deeper()
+            tree = Expr(op, (tree, self._atom()), place=place)
+        self._depth = depth
+        return tree
+
+    def _atom(self) -> Expr:
+        token = self._next
+        if self._accept("-", "+", "−"):
+            self._deeper()
+            inner = self._atom()
+            return inner if token.text == "+" else Expr("neg", (inner,), place=token.place)
+        if self._accept(*_BRACKETS):
+            parts = self._listed(_BRACKETS[token.text])
+            if token.text == "(" and len(parts) == 1 and self._tokens[self._at - 2].text != ",":
+                return parts[0]
+            members = (member for part in parts for member in _members(part))
+            return Expr("list", tuple(members), place=token.place)
+        if token.kind not in ("number", "name", "word"):
+            raise self._unexpected("a number, a name or a bracket")
+        self._at += 1
+        if token.kind == "word":
+            return Expr("word", value=token.text[1:-1], place=token.place)
+        if token.kind == "number":
+            if len(token.text) > 30 or Fraction(token.text) > _limits.NUMBER:
+                raise InputError(f"this number passes the limit of {_limits.NUMBER:,}", token.place)
+            number = Expr("number", value=Fraction(token.text), place=token.place)
+            return self._range(number) if self._accept("..") else number
+        if self._accept("("):
+            return Expr("call", self._listed(")"), token.text, token.place)
+        return Expr("name", value=token.text, place=token.place)
+
+    def _range(self, start: Expr) -> Expr:
+        end = self._next.text
+        span = int(end) - start.value if re.fullmatch("[0-9]{1,9}", end) else -1
+        if not 0 <= span < _limits.EXPRESSION_TERMS or start.value.denominator != 1:
+            cause = "a range goes from low to high, as in 4..10, with at most"
+            raise InputError(f"{cause} {_limits.EXPRESSION_TERMS:,} numbers", start.place)
+        self._at += 1
+        numbers = (replace(start, value=start.value + step) for step in range(int(span) + 1))
+        return Expr("list", tuple(numbers), "range", start.place)
+
+    def _listed(self, closing: str) -> tuple[Expr, ...]:
+        parts = []
+        while not self._accept(closing):
+            parts.append(self.expression())
+            if not self._accept(","):
+                self.expect(closing)
+                break
+            if re.fullmatch("0[0-9][0-9]", self._next.text):
+                cause = "a comma separates values here, so write the number without one"
+                raise InputError(cause, parts[-1].place)
+        return tuple(parts)

@@ -1,0 +1,97 @@
+"""Taking nodes apart, with errors that say what was expected."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+from simcasino._errors import InputError, suggest
+from simcasino._read.nodes import Entries, Items, Node, Scalar
+
+T = TypeVar("T")
+D = TypeVar("D")
+
+
+@contextmanager
+def within(owner: str) -> Iterator[None]:
+    """Puts `owner` before the cause of any error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{owner}: {error.cause}", error.place) from None
+
+
+def _wrong(node: Node, expected: str) -> InputError:
+    if isinstance(node, Scalar):
+        found = "nothing" if node.empty else f'"{node.text[:60]}"'
+    else:
+        found = "a list" if isinstance(node, Items) else "keys and values"
+    return InputError(f"expected {expected}, but found {found}", node.place)
+
+
+def scalar(node: Node, expected: str = "a value") -> Scalar:
+    if not isinstance(node, Scalar) or node.empty:
+        raise _wrong(node, expected)
+    return node
+
+
+def text(node: Node) -> str:
+    return " ".join(scalar(node, "some text").text.split())
+
+
+def items(node: Node, expected: str) -> tuple[Node, ...]:
+    if not isinstance(node, Items):
+        raise _wrong(node, expected)
+    if not node.items:
+        raise InputError(f"expected {expected}, but the list is empty", node.place)
+    return node.items
+
+
+def entries(node: Node, expected: str) -> Entries:
+    if not isinstance(node, Entries):
+        raise _wrong(node, expected)
+    return node
+
+
+def choice(node: Node, options: Mapping[str, T]) -> T:
+    word = scalar(node, " or ".join(options)).text
+    key = word.strip().casefold().replace(" ", "_").replace("-", "_")
+    if key not in options:
+        raise InputError(f'"{word}" is not understood here.{suggest(word, options)}', node.place)
+    return options[key]
+
+
+def flag(node: Node) -> bool:
+    words = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+    return choice(node, words)
+
+
+class Fields:
+    """A mapping whose keys must be among `known`."""
+
+    def __init__(self, node: Node, known: Mapping[str, object], expected: str) -> None:
+        self.node = entries(node, expected)
+        self.place = node.place
+        self._known = known
+        for key, place in self.node.keys.items():
+            if key not in known and not key.startswith("x-"):
+                value = self.node.values[key]
+                hint = suggest(key, known)
+                if isinstance(value, Scalar) and value.empty and "Did you" not in hint:
+                    hint = " Inside braces, a value that holds a comma needs quotes."
+                raise InputError(f'unknown key "{key}".{hint}', place)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.node.values
+
+    def __getitem__(self, key: str) -> Node:
+        if key not in self:
+            raise InputError(f'"{key}" is missing. {self._known[key]}', self.place)
+        return self.node.values[key]
+
+    def read(self, key: str, reader: Callable[[Node], T], default: D) -> T | D:
+        return reader(self[key]) if key in self else default
+
+    def refuse(self, keys: tuple[str, ...], reason: str) -> None:
+        for key in keys:
+            if key in self:
+                raise InputError(f'"{key}" {reason}', self.node.keys[key])

@@ -1,0 +1,60 @@
+"""Finding game and strategy files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place, suggest
+from simcasino._read import keys, numbers
+from simcasino._read.fields import entries, text
+from simcasino._read.nodes import Entries, parse_yaml
+from simcasino._read.text import read_text
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The bundled files of a kind, "game" or "strategy", by name."""
+    package = Path(__file__).parents[1]
+    root = package / "_bundled"
+    root = root if root.is_dir() else package.parents[1] / "configs"  # in a checkout
+    folder = root / "strategies" if kind == "strategy" else root
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def find(
+    given: str,
+    kind: str,
+    beside: Path = Path(),
+    place: Place | None = None,
+    also: Iterable[str] = (),
+) -> Path:
+    """A path, or else a bundled file's name. `also` lists other names, for the suggestion."""
+    known = bundled(kind)
+    path = beside / given
+    try:
+        if given and path.exists() and not (path.is_dir() and given in known):
+            return path
+        near = [str(other) for other in path.parent.glob("*.y*ml")]
+    except (OSError, ValueError):
+        near = []
+    if (stem := given.removesuffix(".yaml")) in known:
+        return known[stem]
+    hint = suggest(given, [*also, *known, *near])
+    raise InputError(f'there is no file or bundled {kind} "{given}".{hint}', place)
+
+
+def read_tree(path: Path, kind: str) -> Entries:
+    root = parse_yaml(read_text(path, _limits.FILE_BYTES), str(path))
+    tree = entries(root, f'a {kind}, with keys such as "name" and "bets"')
+    if "format" in tree.values and numbers.whole(tree.values["format"]) > keys.FORMAT:
+        cause = f"this simcasino reads formats up to {keys.FORMAT}. Upgrade it to read this file."
+        raise InputError(cause, tree.values["format"].place)
+    return tree
+
+
+def catalogue(kind: str) -> list[dict[str, str]]:
+    listed = []
+    for label, path in bundled(kind).items():
+        values = read_tree(path, kind).values
+        about: list[str] = [key for key in ("name", "game", "description") if key in values]
+        listed.append({"id": label} | {key: text(values[key]) for key in about})
+    return listed

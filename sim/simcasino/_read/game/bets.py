@@ -1,0 +1,201 @@
+"""Reading a game's bets."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place, suggest
+from simcasino._model.expr import FALSE, TRUE, Expr, const, name, readings_in
+from simcasino._model.game import Bet, Claim
+from simcasino._model.money import Commission, Rounding, show_amount
+from simcasino._model.rules import Variable
+from simcasino._read import keys, numbers
+from simcasino._read.expression.binder import condition
+from simcasino._read.expression.family import lookup, members, pick
+from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.expression.state import read_state
+from simcasino._read.fields import Fields, choice, entries, flag, items, scalar, text, within
+from simcasino._read.game.outcome_rules import PUSH, RuleReader
+from simcasino._read.nodes import Node
+
+
+@dataclass(frozen=True)
+class House:
+    """What the bets of a game share. `unpriced` lets pays be missing."""
+
+    chip: Fraction
+    limits: tuple[int, int | None]
+    unpriced: bool
+
+
+def read_limits(
+    node: Node, chip: Fraction, inherited: tuple[int, int | None]
+) -> tuple[int, int | None]:
+    fields = Fields(node, keys.LIMITS, "limits, such as {min: 5, max: 500}")
+    least = fields.read("min", lambda given: numbers.chips(given, chip, "min"), inherited[0])
+    most = inherited[1]
+    if "max" in fields:
+        unlimited = text(fields["max"]).lower() in ("none", "unlimited")
+        most = None if unlimited else numbers.chips(fields["max"], chip, "max")
+    if most is not None and most < least:
+        low, high = show_amount(least * chip), show_amount(most * chip)
+        raise InputError(f"the minimum of {low} is above the maximum of {high}", node.place)
+    return least, most
+
+
+def read_bets(node: Node, scope: Scope, house: House) -> tuple[Bet, ...]:
+    given = entries(node, "bets by name, each on an indented line")
+    bets: dict[str, Bet] = {}
+    for template, entry in given.values.items():
+        place = given.keys[template]
+        with within(f'bet "{template}"'):
+            fields = Fields(entry, keys.BET, 'keys such as "win" and "pays", indented below it')
+            if not template.strip():
+                raise InputError("a bet needs a name", place)
+            for label, member in members(template, place, fields, scope):
+                if label in bets:
+                    hint = 'Put each "for" variable in the name, as in total_{n}, or rename one.'
+                    raise InputError(f'there are two bets named "{label}". {hint}', place)
+                if len(bets) == _limits.BETS:
+                    raise InputError(f"this passes the limit of {_limits.BETS:,} bets", place)
+                bets[label] = _bet(label, template, place, fields, member, house, bets)
+    if not bets:
+        raise InputError("a game needs at least one bet", node.place)
+    return tuple(bets.values())
+
+
+def _bet(
+    label: str,
+    template: str,
+    place: Place,
+    fields: Fields,
+    scope: Scope,
+    house: House,
+    earlier: dict[str, Bet],
+) -> Bet:
+    listed = fields.read("rules", lambda node: items(node, "a list of rules"), ())
+    given = [Fields(node, keys.BET_RULE, 'a rule, such as "- when: total == 7"') for node in listed]
+    if given:
+        fields.refuse(("win", "lose", "push", "pays"), 'goes inside a rule when there are "rules"')
+    else:
+        fields.refuse(("state",), 'needs "rules" that set it')
+    parent = _parent(fields, scope, earlier)
+    state = fields.read("state", lambda node: read_state(node, given, "state", scope), ())
+    scope = scope.holding("state", parent.state if parent else state)
+    before = scope.before_roll()
+
+    reader = RuleReader(fields, scope, house.unpriced)
+    rules = reader.general_form(given, state) if given else reader.short_form()
+    by = reader.by
+    least, most = fields.read(
+        "limits", lambda node: read_limits(node, house.chip, house.limits), house.limits
+    )
+    multiple = fields.read(
+        "multiple", lambda node: numbers.chips(pick(node, by), house.chip, "multiple"), 1
+    )
+    least = -(-least // multiple) * multiple
+    if most is not None and (most := most // multiple * multiple) < least:
+        raise InputError("no multiple of this lies within the limits", fields["multiple"].place)
+    terms = [key for key in ("rides_on", "allowed", "working", "locked") if key in fields]
+    bet = Bet(
+        label,
+        rules,
+        prizes=(*reader.prizes, PUSH) if parent else tuple(reader.prizes),
+        state=state,
+        minimum=least,
+        maximum=most,
+        multiple=multiple,
+        allowed=fields.read("allowed", lambda node: condition(node, before), TRUE),
+        working=fields.read("working", lambda node: condition(node, before), TRUE),
+        locked=fields.read("locked", lambda node: condition(node, before), _has_moved(state)),
+        stays_up=fields.read("stays_up", flag, False),
+        several=fields.read("several", flag, False),
+        on=parent.name if parent else None,
+        max_odds=fields.read("max_odds", lambda node: _max_odds(node, by), None),
+        commission=fields.read("commission", lambda node: _commission(node, house.chip), None),
+        claims=fields.read("claim", lambda node: _claims(node, by), ()),
+        family=template,
+        variables=tuple(scope.labels.items()),
+        description=fields.read("description", text, ""),
+        wording=(*reader.wording, *(f"{key}: {text(fields[key])}" for key in terms)),
+        place=place,
+    )
+    _check_terms(bet, fields)
+    return bet
+
+
+def _parent(fields: Fields, scope: Scope, earlier: dict[str, Bet]) -> Bet | None:
+    if "rides_on" not in fields:
+        fields.refuse(("max_odds",), 'is for a bet that has "rides_on"')
+        return None
+    fields.refuse(("state", "several", "stays_up"), "comes from the bet that this one rides on")
+    place = fields["rides_on"].place
+    label = scope.fill(text(fields["rides_on"]), place)
+    if label not in earlier:
+        raise InputError(f'no bet "{label}" comes before this one.{suggest(label, earlier)}', place)
+    if earlier[label].on:
+        raise InputError(f'"{label}" itself rides on another bet, so none can ride on it', place)
+    return earlier[label]
+
+
+def _has_moved(state: tuple[Variable, ...]) -> Expr:
+    """A bet under way is locked unless the file says otherwise: leaving would change its edge."""
+    moved = (Expr("!=", (name(f"state:{v.name}"), const(v.start))) for v in state)
+    return Expr("or", tuple(moved)) if state else FALSE
+
+
+def _max_odds(node: Node, by: Typed | None) -> Expr:
+    expr = lookup(node, by, lambda entry, _: numbers.whole(entry, high=1_000))
+    if readings_in(expr.names):
+        raise InputError('"max_odds" cannot depend on the roll, which comes later', node.place)
+    return expr
+
+
+def _commission(node: Node, chip: Fraction) -> Commission:
+    fields = Fields(node, keys.COMMISSION, "terms such as {rate: 5%, of: stake, paid: up_front}")
+    ways: dict[str, Rounding] = {"up": "up", "nearest": "nearest", "down": "down"}
+    return Commission(
+        rate=numbers.share(fields["rate"]),
+        of_win=choice(fields["of"], {"stake": False, "win": True}),
+        up_front=choice(fields["paid"], {"up_front": True, "on_win": False}),
+        rounding=choice(fields["round"], ways) if "round" in fields else "up",
+        step=fields.read("to", lambda given: numbers.chips(given, chip, "to"), 1),
+        minimum=fields.read("min", lambda given: numbers.chips(given, chip, "min"), 0),
+    )
+
+
+def _check_terms(bet: Bet, fields: Fields) -> None:
+    if bet.several and not bet.state:
+        fields.refuse(("several",), 'needs "state", to tell the standing bets apart')
+    if not bet.commission:
+        return
+    if bet.commission.up_front and bet.stays_up:
+        fields.refuse(("stays_up",), "cannot go with a commission up front, which each bet owes")
+    if bet.commission.up_front and bet.commission.of_win and len(bet.pays) > 1:
+        fields.refuse(("commission",), "on the win, up front, needs a bet with a single pay")
+    for pays in bet.pays:
+        share = bet.commission.share(pays)
+        if not bet.commission.up_front and share > pays:
+            fields.refuse(("commission",), "is more than the win that it is taken from")
+
+
+def _claims(node: Node, by: Typed | None) -> tuple[Claim, ...]:
+    fields = Fields(node, keys.CLAIM, "a claim, such as {edge: 2.78%}")
+    claims = []
+    for figure in ("edge", "p_win"):
+        if figure in fields:
+            given = scalar(pick(fields[figure], by), "a fraction or a percentage")
+            if 1 < numbers.ratio(given) <= 100 and not re.search("[%/]", given.text):
+                raise InputError(f"a share is at most 1. Did you mean {given.text}%?", given.place)
+            claims.append(Claim(figure, numbers.ratio(given), _half_digit(given.text), given.text))
+    return tuple(claims)
+
+
+def _half_digit(written: str) -> Fraction:
+    """How far a rounded figure may be from the truth. A fraction or a bare 0 is exact."""
+    rounded = re.fullmatch(r"[-+−]?[0-9]*(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))? *(%?)", written)
+    if not rounded or not any(rounded.groups()):
+        return Fraction(0)
+    places = len(rounded[1] or "") - int(rounded[2] or 0) + 2 * bool(rounded[3])
+    return Fraction(1, 10) ** places / 2

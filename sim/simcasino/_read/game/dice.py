@@ -1,0 +1,100 @@
+"""Reading dice and lists of faces."""
+
+import math
+import re
+from fractions import Fraction
+
+from simcasino import _limits
+from simcasino._errors import InputError
+from simcasino._model.dice import Die, Face
+from simcasino._read import keys, numbers
+from simcasino._read.fields import Fields, items, scalar, text
+from simcasino._read.nodes import RANGE, Entries, Items, Node, Scalar
+
+_SHORTHAND = re.compile(r"([0-9]{1,9})? *[x×]? *[dD]([0-9]{1,9})")
+_LARGEST_FACE = 10**9
+
+
+def read_face(node: Node) -> Face:
+    word = scalar(node, "a whole number or a word").text.strip()
+    if not re.fullmatch(r"[-+−]?[0-9.][0-9_.,]*(?:[eE][0-9]+)?", word):
+        return word
+    return numbers.whole(node, -_LARGEST_FACE, _LARGEST_FACE)
+
+
+def read_faces(node: Node) -> tuple[Face, ...]:
+    """A list of numbers, words and ranges such as 1..6, or one range alone."""
+    faces: list[Face] = []
+    alone = isinstance(node, Scalar) and RANGE.fullmatch(node.text)
+    for item in (node,) if alone else items(node, "a list such as [1, 2, 3], or a range: 1..6"):
+        span = RANGE.fullmatch(item.text) if isinstance(item, Scalar) else None
+        more = range(int(span[1]), int(span[2]) + 1) if span else (read_face(item),)
+        if not more:
+            raise InputError("a range goes from low to high, as in 1..6", item.place)
+        _check_faces(len(faces) + len(more), item)
+        faces += more
+    return tuple(faces)
+
+
+def _check_faces(count: int, node: Node) -> None:
+    if count > _limits.FACES:
+        raise InputError(f"this passes the limit of {_limits.FACES:,} faces in all", node.place)
+
+
+def read_dice(node: Node) -> tuple[Die, ...]:
+    dice: list[Die] = []
+    for entry in items(node, "some dice") if isinstance(node, Items) else (node,):
+        label, count, faces, weights = _entry(entry)
+        if len(dice) + count > _limits.DICE:
+            raise InputError(f"this passes the limit of {_limits.DICE} dice", entry.place)
+        _check_faces(sum(len(die.faces) for die in dice) + count * len(faces), entry)
+        for copy in range(1, count + 1):
+            name = f"{label} {copy}" if label and count > 1 else label or f"d{len(dice) + 1}"
+            if any(die.name == name for die in dice):
+                raise InputError(f'two dice are named "{name}". Rename one.', entry.place)
+            dice.append(Die(name, faces, weights))
+    return tuple(dice)
+
+
+def _entry(node: Node) -> tuple[str, int, tuple[Face, ...], tuple[int, ...]]:
+    if not isinstance(node, Entries):
+        given = scalar(node, 'dice, such as "3d6" or "faces: [1, 2, 3]"')
+        found = _SHORTHAND.fullmatch(given.text.strip())
+        if not found or not int(found[1] or 1) or not int(found[2]):
+            cause = f'"{given.text[:60]}" is not dice. Write it like 3d6, or as a list: [d6, 2d8].'
+            raise InputError(cause, node.place)
+        _check_faces(sides := int(found[2]), node)
+        return "", int(found[1] or 1), tuple(range(1, sides + 1)), (1,) * sides
+    fields = Fields(node, keys.DIE, "a die")
+    if ("sides" in fields) == ("faces" in fields):
+        raise InputError('a die has either "sides" or "faces"', node.place)
+    faces: tuple[Face, ...]
+    if "sides" in fields:
+        faces = tuple(range(1, numbers.whole(fields["sides"], high=_limits.FACES) + 1))
+    else:
+        faces = read_faces(fields["faces"])
+    weights = fields.read("weights", lambda given: _weights(given, len(faces)), (1,) * len(faces))
+    return fields.read("name", text, ""), fields.read("count", numbers.whole, 1), faces, weights
+
+
+def _weights(node: Node, faces: int) -> tuple[int, ...]:
+    given = items(node, "a list of weights, one for each face")
+    if len(given) != faces:
+        raise InputError(f"there are {len(given)} weights for {faces} faces", node.place)
+    weights: list[Fraction] = []
+    scale = 1
+    for item in given:
+        weights.append(numbers.ratio(item))
+        scale = min(math.lcm(scale, weights[-1].denominator), _limits.WEIGHT**2)
+        if weights[-1] < 0:
+            raise InputError("a weight cannot be negative", item.place)
+    if all(text(item).endswith("%") for item in given) and not 0.995 <= sum(weights) <= 1.005:
+        raise InputError(f"these add up to {float(sum(weights)):.1%}, not 100%", node.place)
+    whole = [int(weight * scale) for weight in weights]
+    common = math.gcd(*whole) if scale > 1 else 1
+    if not any(weights):
+        raise InputError("every weight is 0, so no face can come up", node.place)
+    if scale == _limits.WEIGHT**2 or sum(whole) // common > _limits.WEIGHT:
+        cause = f"as whole numbers, these weights pass the limit of {_limits.WEIGHT:,}"
+        raise InputError(f"{cause}. Use fewer digits.", node.place)
+    return tuple(weight // common for weight in whole)

@@ -1,0 +1,99 @@
+"""Reading a game file."""
+
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from simcasino import _limits
+from simcasino._errors import InputError
+from simcasino._model.dice import Die
+from simcasino._model.expr import TRUE, const
+from simcasino._model.game import NEW_SHOOTER, Game
+from simcasino._model.rules import Rule, Variable
+from simcasino._read import keys, numbers
+from simcasino._read.expression.binder import condition
+from simcasino._read.expression.scope import Scope
+from simcasino._read.expression.state import game_scope, read_sets, read_state
+from simcasino._read.fields import Fields, choice, entries, flag, items, text, within
+from simcasino._read.files import find
+from simcasino._read.game.bets import House, read_bets, read_limits
+from simcasino._read.game.dice import read_dice
+from simcasino._read.game.extends import read_game_tree
+from simcasino._read.nodes import Entries, Node
+from simcasino._read.strategy.strategy import read_strategy
+
+_ORDERS: dict[str, Literal["lowest_first", "highest_first"]] = {
+    "lowest_first": "lowest_first",
+    "highest_first": "highest_first",
+}
+
+
+def read_game(given: str | Path, unpriced: bool = False) -> Game:
+    """Reads a path or a bundled game. With `unpriced`, bets may lack their pays."""
+    tree, paths = read_game_tree(find(str(given), "game"))
+    return game_from_tree(tree, paths, unpriced)
+
+
+def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = False) -> Game:
+    fields = Fields(tree, keys.GAME, "a game")
+    dice = read_dice(fields["dice"])
+    chip = fields.read("chip", numbers.amount, Fraction(1, 100))
+    if not Fraction(1, 10**8) <= chip <= 10**9 or chip.denominator > 10**8:
+        cause = "a chip is from 0.00000001 to 1,000,000,000, with at most eight decimal places"
+        raise InputError(cause, fields["chip"].place)
+    scope = game_scope(fields, dice)
+    with within("the table"):
+        state, rules = fields.read("table", lambda node: _table(node, scope), ((), ()))
+    limits = fields.read("limits", lambda node: read_limits(node, chip, (1, None)), (1, None))
+    house = House(chip, limits, unpriced)
+    if "order" in fields:
+        _check_go_first(dice, fields)
+    game = Game(
+        name=fields.read("name", text, paths[0].stem),
+        dice=dice,
+        bets=()
+        if "order" in fields and "bets" not in fields
+        else read_bets(fields["bets"], scope.holding("table", state), house),
+        chip=chip,
+        table_state=state,
+        table_rules=rules,
+        order=choice(fields["order"], _ORDERS) if "order" in fields else None,
+        rounds_per_hour=fields.read("rounds_per_hour", numbers.positive, None),
+        description=fields.read("description", text, ""),
+        definitions=scope.definitions,
+        sources=tuple(map(str, paths)),
+    )
+    named = fields.read("strategies", lambda node: entries(node, "strategies by name").values, {})
+    return replace(
+        game,
+        player=fields.read("player", lambda node: read_strategy(node, game, "player"), None),
+        strategies=tuple(replace(read_strategy(v, game, k), name=k) for k, v in named.items()),
+    )
+
+
+def _check_go_first(dice: tuple[Die, ...], fields: Fields) -> None:
+    if not 2 <= len(dice) <= _limits.ORDER_DICE:
+        cause = f"a go-first set has from 2 to {_limits.ORDER_DICE} dice, not {len(dice)}"
+        raise InputError(cause, fields["dice"].place)
+    if not all(die.numeric for die in dice):
+        raise InputError("go-first dice need numbers on every face", fields["dice"].place)
+
+
+def _table(node: Node, scope: Scope) -> tuple[tuple[Variable, ...], tuple[Rule, ...]]:
+    fields = Fields(node, keys.TABLE, '"state" and "rules"')
+    listed = items(fields["rules"], "a list of rules")
+    given = [Fields(rule, keys.TABLE_RULE, "a rule") for rule in listed]
+    ends_turn = [rule.read("next_shooter", flag, False) for rule in given]
+    shooter = (Variable(NEW_SHOOTER, 1),) if any(ends_turn) else ()
+    scope = scope.holding("table", shooter)
+    state = fields.read("state", lambda start: read_state(start, given, "table", scope), ())
+    scope = scope.holding("table", state)
+    rules = []
+    for rule, ends in zip(given, ends_turn, strict=True):
+        when = rule.read("when", lambda test: condition(test, scope), TRUE)
+        turn = ((NEW_SHOOTER, const(int(ends))),) if shooter else ()
+        rules.append(Rule(when, sets=read_sets(rule, state, scope) + turn, place=rule.place))
+    if shooter:
+        rules.append(Rule(TRUE, sets=((NEW_SHOOTER, const(0)),)))
+    return state + shooter, tuple(rules)

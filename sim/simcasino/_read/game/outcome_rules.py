@@ -1,0 +1,143 @@
+"""Reading how a bet is decided: `win`, `lose` and `push`, or `rules`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from simcasino._errors import InputError, Place
+from simcasino._model.expr import TRUE, Expr, const
+from simcasino._model.game import Prize
+from simcasino._model.money import show_odds
+from simcasino._model.rules import Rule, Variable
+from simcasino._read import numbers
+from simcasino._read.expression.binder import condition
+from simcasino._read.expression.family import lookup, selector
+from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.expression.state import read_sets
+from simcasino._read.fields import Fields, flag, text
+from simcasino._read.nodes import Entries, Node, Scalar
+
+PUSH = Prize("push", Fraction(0))
+LOSS = Prize("lose", Fraction(1))
+
+
+class RuleReader:
+    """Gathers one bet's prizes, merging equal ones, and its rules in words."""
+
+    def __init__(self, bet: Fields, scope: Scope, unpriced: bool) -> None:
+        self._bet = bet
+        self._scope = scope
+        self._unpriced = unpriced
+        self.by = selector(bet, scope)
+        self.prizes: list[Prize] = []
+        self.wording: list[str] = []
+
+    def short_form(self) -> tuple[Rule, ...]:
+        bet = self._bet
+        if "win" not in bet:
+            cause = 'a bet needs "win" and "pays", or "rules". Add a line like "win: total == 7".'
+            raise InputError(cause, bet.place)
+        rules = []
+        for key in [key for key in ("win", "push", "lose") if key in bet]:
+            if key == "lose" and numbers.as_ratio(text(bet[key])) is not None:
+                cause = 'here "lose" is a condition. To lose part of the stake, use "rules".'
+                raise InputError(cause, bet[key].place)
+            when = condition(bet[key], self._scope)
+            if key == "win":
+                prize, action = self._pays(bet, self.by, "")
+            else:
+                prize, action = const(self._index(PUSH if key == "push" else LOSS)), key
+            self.wording.append(f"if {text(bet[key])}: {action}")
+            rules.append(Rule(when, prize, exclusive=key, place=bet[key].place))
+        if "lose" not in bet:
+            self.wording.append("otherwise: lose")
+            rules.append(Rule(TRUE, const(self._index(LOSS))))
+        return tuple(rules)
+
+    def general_form(self, given: list[Fields], state: tuple[Variable, ...]) -> tuple[Rule, ...]:
+        rules: list[Rule] = []
+        for before, rule in zip([None, *given], given, strict=False):
+            if before is not None and "when" not in before:
+                cause = 'this rule is never reached, because the one before it has no "when"'
+                raise InputError(cause, rule.place)
+            rules.append(self._rule(rule, state))
+        return tuple(rules)
+
+    def _rule(self, rule: Fields, state: tuple[Variable, ...]) -> Rule:
+        when = rule.read("when", lambda node: condition(node, self._scope), TRUE)
+        label = rule.read("when", text, "")
+        actions = [key for key in ("pays", "push", "lose", "set") if key in rule]
+        if len(actions) > 1 or not (actions or self._unpriced):
+            cause = 'a rule has exactly one of "pays", "push", "lose" and "set"'
+            raise InputError(cause, rule.place)
+        prize, sets = None, read_sets(rule, state, self._scope)
+        if isinstance(stored := rule.node.values.get("set"), Entries):
+            action = ", ".join(f"{word} becomes {_shown(v)}" for word, v in stored.values.items())
+        elif "push" in rule:
+            if not flag(rule["push"]):
+                raise InputError('write "push: true", or remove this rule', rule["push"].place)
+            prize, action = const(self._index(PUSH)), "push"
+        elif "lose" in rule:
+            whole = text(rule["lose"]).lower() in ("true", "yes", "all")
+            lost = Fraction(1) if whole else numbers.share(rule["lose"])
+            prize = const(self._index(Prize("lose", lost, label)))
+            action = "lose" if lost == 1 else f"lose {lost} of the stake"
+        else:
+            prize, action = self._pays(rule, selector(rule, self._scope, self.by), label)
+        self.wording.append(f"if {label}: {action}" if label else f"otherwise: {action}")
+        return Rule(when, prize, sets, place=rule.place)
+
+    def _pays(self, owner: Fields, by: Typed | None, label: str) -> tuple[Expr, str]:
+        """The prize's index, and the pays in words."""
+        by_text = next((text(f["by"]) for f in (owner, self._bet) if "by" in f), "")
+        words = []
+
+        def read(node: Node, key: str) -> int:
+            tier = f"{by_text} is {key}".replace("is else", "is any other") if key else label
+            if isinstance(node, Scalar) and node.empty:
+                prize = self._no_pays(tier, node.place)
+            else:
+                pays = numbers.odds(node)
+                prize = Prize("win", pays, tier, (node.place,)) if pays else PUSH
+            shown = "?" if prize.amount is None else show_odds(prize.amount)
+            words.append(f"{shown} if {tier}" if key else shown)
+            return self._index(prize)
+
+        given = owner.node.values.get("pays", Scalar("", owner.place))
+        index = lookup(given, by, read)
+        if by and not by.constant and isinstance(given, Scalar) and given.empty:
+            # Which values `by` takes on a win is known only once the bet is compiled.
+            index = Expr("lookup", (by.expr,), ((0,), (index.value,), index.value), given.place)
+            self.prizes[-1] = replace(self.prizes[-1], label=by_text)
+        return index, f"pays {'; '.join(words)}"
+
+    def _no_pays(self, tier: str, place: Place) -> Prize:
+        if not self._unpriced:
+            raise InputError(
+                '"pays" is missing. Add it, as in "pays: 3 to 2", or let "simcasino price" '
+                "propose it.",
+                place,
+            )
+        return Prize("win", None, tier, (place,))
+
+    def _index(self, prize: Prize) -> int:
+        if prize.amount is None or prize not in self.prizes:
+            self.prizes.append(prize)
+            return len(self.prizes) - 1
+        index = self.prizes.index(prize)
+        known = self.prizes[index]
+        label = " or ".join(part for part in (known.label, prize.label) if part)
+        self.prizes[index] = replace(known, label=label, written=known.written + prize.written)
+        return index
+
+
+def open_tier(rule: Rule, prizes: Sequence[Prize]) -> int | None:
+    """The prize that stands for all the tiers of a rule that has `by` and no pays."""
+    if not rule.prize or rule.prize.op != "lookup":
+        return None
+    _, found, default = rule.prize.value
+    return default if found == (default,) and prizes[default].amount is None else None
+
+
+def _shown(node: Node) -> str:
+    return node.text if isinstance(node, Scalar) else "a new set"

@@ -1,0 +1,149 @@
+"""What one cell can mean: a face, a total, a whole roll, or the name of a column."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from simcasino import _limits
+from simcasino._compile.outcomes import steps
+from simcasino._model.dice import Die, Face
+
+Role = Literal["die", "face", "total", "count", "round", "other", "unknown"]
+
+_WHOLE = re.compile(r"([-+]?[0-9]{1,18})(?:[.,]0{1,2}|\.0*)?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '’_])[0-9]{3}(?:\1[0-9]{3}){0,4}(?:\.0+)?")
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,20})?e\+?[0-9]{1,2}")
+_JOINS = (r"[\s,;/|+&]+", r"[\s,;/|+&–—-]+")  # a dash may be a minus sign
+_DIE = r"(?:d|die|dice|face|roll|throw|cube|dado|dé|würfel)"
+_NAMES: dict[Role, str] = {
+    "round": r"(?:roll|round|throw|game|trial|row)? ?(?:#|no|nr|num|number|id|index|n)"
+    r"|round|game|trial|row|seq|sequence|hand|turn|unnamed 0",
+    "die": rf"{_DIE} ?#?[0-9]+|{_DIE} [a-z]|die|dice|faces|\w+ (?:die|dice)",
+    "face": r"face|side|pips|spots|face value",
+    "total": r"(?:dice |roll )?(?:totals?|sum)|summe|suma|somme",
+    "count": r"counts?|freq|frequency|times|observed|tally|occurrences|count ?\w+|\w+ count",
+    "other": r"(?:time|date|datetime|timestamp|day|shooter|player|dealer|table|session|shift|notes?"
+    r"|comments?|remarks?|point|bet|stake|bankroll|expected|percent|share|probability)(?: .*)?|%",
+}
+
+
+def clean(cell: str) -> str:
+    """Without quotes, invisible marks, case, or the wide digits of East Asian keyboards."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    return text.strip(" \t\"'“”‘’\u200b\u200e\u200f\ufeff").removeprefix('="').casefold()
+
+
+def whole(cell: str) -> int | None:
+    text = clean(cell)
+    if found := _WHOLE.fullmatch(text):
+        return int(found[1])
+    if _GROUPED.fullmatch(text):
+        return int(re.sub("[^0-9]", "", text.partition(".")[0]))
+    if _SCIENTIFIC.fullmatch(text) and (value := float(text)).is_integer() and value < 1e15:
+        return int(value)
+    return None
+
+
+def quoted(cell: str) -> str:
+    text = cell.strip().strip('"')
+    return f'"{text[:40]}..."' if len(text) > 40 else f'"{text}"'
+
+
+class Reader:
+    """Reads cells for one set of dice. Each method gives None for a cell that does not fit."""
+
+    def __init__(self, dice: Sequence[Die]) -> None:
+        self.dice = dice
+        self.alike = all(die.ways == dice[0].ways for die in dice)
+        self.numeric = all(die.numeric for die in dice)
+        self._indices = [{face: i for i, face in enumerate(die.ways)} for die in dice]
+        self._known = {face for die in dice for face in die.ways}
+        self.words = {clean(face): face for face in self._known if isinstance(face, str)}
+        self._names = {_name(die.name): i for i, die in enumerate(dice)}
+
+    def face(self, cell: str) -> Face | None:
+        """A face of any of the dice."""
+        if (text := cell.strip(' "')) in self._known:
+            return text
+        found = self.words.get(clean(cell), whole(cell))
+        return found if found in self._known else None
+
+    def index(self, cell: str, die: int) -> int | None:
+        face = self.face(cell)
+        return None if face is None else self._indices[die].get(face)
+
+    def total(self, cell: str) -> int | None:
+        value = whole(cell)
+        return value if value is not None and value in self.totals else None
+
+    def parts(self, cell: str) -> list[str] | None:
+        """The cell cut into one piece a die, from 3-4, 34 or (3, 4)."""
+        text = clean(cell).strip("()[] ")
+        cuts = [re.split(join, text) for join in _JOINS]
+        if text.removesuffix(".0").isalnum():
+            cuts.append(list(text.removesuffix(".0")))
+        return next((cut for cut in cuts if len(cut) == len(self.dice) > 1), None)
+
+    def roll(self, cell: str) -> list[int] | None:
+        found = [self.index(part, die) for die, part in enumerate(self.parts(cell) or ())]
+        return [i for i in found if i is not None] if found and None not in found else None
+
+    def role(self, title: str) -> Role:
+        name = _name(title)
+        if name in self._names:
+            return "die"
+        return next((role for role, form in _NAMES.items() if re.fullmatch(form, name)), "unknown")
+
+    def in_order(self, columns: Sequence[int], titles: Sequence[str]) -> tuple[int, ...]:
+        """One column a die: by the dice's names or numbers if the titles give them all."""
+        names = [_name(titles[column]) for column in columns]
+        named = [self._names.get(name) for name in names]
+        numbered = [int(n[1]) - 1 if (n := re.search(r"([0-9]{1,3})$", x)) else None for x in names]
+        for places in (named, numbered):
+            if set(places) == set(range(len(columns))):
+                return tuple(columns[places.index(die)] for die in range(len(columns)))
+        return tuple(columns)
+
+    @cached_property
+    def totals(self) -> frozenset[int]:
+        """Every total that the dice can make."""
+        if not self.numeric:
+            return frozenset()
+        faces = [[int(face) for face in die.ways] for die in self.dice]
+        if sum(max(own) - min(own) for own in faces) > _limits.TOTALS:
+            *_, last = steps(self.dice, ("total",))
+            return frozenset(last.values[:, 0].tolist())
+        bits, lowest = 1, 0  # bit i is set if lowest + i can be made
+        for own in faces:
+            before, bits, low = bits, 0, min(own)
+            lowest += low
+            for face in own:
+                bits |= before << (face - low)
+        return frozenset(lowest + i for i, bit in enumerate(f"{bits:b}"[::-1]) if bit == "1")
+
+    def no_face(self, cell: str, die: int) -> str:
+        own = self.dice[die]
+        if not clean(cell):
+            return f"there is no face for {own.name}. Fill it in, or remove the row."
+        faces = [str(face) for face in own.ways]
+        listed = ", ".join(faces if len(faces) <= 12 else [*faces[:6], "...", faces[-1]])
+        return f"{quoted(cell)} is not a face of {own.name}, which has {listed}"
+
+    def no_roll(self, cell: str) -> str:
+        for die, part in enumerate(self.parts(cell) or ()):
+            if self.index(part, die) is None:
+                return f"in {quoted(cell)}, {self.no_face(part, die)}"
+        example = "-".join(str(next(iter(die.ways))) for die in self.dice[:10])
+        return f"{quoted(cell)} is not a roll of {len(self.dice)} dice, such as {example}"
+
+    def no_total(self, cell: str) -> str:
+        if not self.numeric:
+            return f"{quoted(cell)} cannot be a total, since these dice have words for faces"
+        span = f"{min(self.totals)} to {max(self.totals)}"
+        return f"{quoted(cell)} is not a total that these dice can make ({span})"
+
+
+def _name(title: str) -> str:
+    return " ".join(re.sub(r"\(.*\)|[_.:-]", " ", clean(title)).split())

@@ -1,0 +1,121 @@
+"""Numbers, amounts, shares and odds, as people type them."""
+
+import re
+from fractions import Fraction
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.money import to_chips
+from simcasino._read.fields import scalar
+from simcasino._read.nodes import Node, Scalar
+
+_DIGITS = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
+_DECIMAL = rf"(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)"
+_NUMBER = re.compile(rf"([-+]?{_DECIMAL}(?:[eE][-+]?[0-9]{{1,2}})?) ?([kKmMbBT]?)")
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
+_ODDS = re.compile(rf"({_DECIMAL})(?:(?:[ -]*(to|for)[ -]*| *[:/-] *)({_DECIMAL}))?")
+_CURRENCY = "$€£¥ "
+_LONGEST = 60
+
+
+def argument(value: object, option: str) -> Scalar:
+    """A value from the command line or from Python, to be read as one in a file is."""
+    return Scalar(str(value), Place(option), quoted=True)
+
+
+def as_number(text: str) -> Fraction | None:
+    found = _NUMBER.fullmatch(text.strip().replace("−", "-")) if len(text) < _LONGEST else None
+    if not found:
+        return None
+    return Fraction(re.sub("[,_]", "", found[1])) * _SUFFIXES[found[2].lower()]
+
+
+def as_ratio(text: str) -> Fraction | None:
+    """A number, a fraction such as 1/2, or a percentage."""
+    text = text.strip()
+    top, slash, bottom = text.removesuffix("%").partition("/")
+    numerator, denominator = as_number(top), as_number(bottom) if slash else Fraction(1)
+    if numerator is None or not denominator:
+        return None
+    return numerator / denominator / (100 if text.endswith("%") else 1)
+
+
+def as_amount(text: str) -> Fraction | None:
+    return as_number(text.strip(_CURRENCY))
+
+
+def _required(value: Fraction | None, node: Scalar, expected: str) -> Fraction:
+    if value is None:
+        comma = re.fullmatch(r"\D?\d+,\d\d?\D?", node.text)
+        hint = " Write decimals with a point." if comma else ""
+        raise InputError(f'"{node.text[:_LONGEST]}" is not {expected}.{hint}', node.place)
+    return value
+
+
+def whole(node: Node, low: int = 1, high: int = _limits.NUMBER) -> int:
+    given = scalar(node, "a whole number")
+    value = _required(as_number(given.text), given, "a whole number, such as 400, 1e6 or 1M")
+    if value.denominator != 1:
+        raise InputError(f"{given.text} is not a whole number", node.place)
+    if value < low:
+        raise InputError(f"{given.text} is too small: the least is {low:,}", node.place)
+    if value > high:
+        raise InputError(f"{given.text} is past the limit of {high:,}", node.place)
+    return int(value)
+
+
+def ratio(node: Node) -> Fraction:
+    given = scalar(node, "a number")
+    return _required(as_ratio(given.text), given, "a number, such as 0.05, 1/20 or 5%")
+
+
+def positive(node: Node) -> Fraction:
+    value = ratio(node)
+    if not 0 < value <= _limits.NUMBER:
+        raise InputError(f"this must be more than 0, and at most {_limits.NUMBER:,}", node.place)
+    return value
+
+
+def share(node: Node) -> Fraction:
+    value = ratio(node)
+    if not 0 < value <= 1:
+        cause = "a share is more than 0 and at most 1, such as 1/2 or 5%"
+        raise InputError(cause, node.place)
+    return _simple(value, node)
+
+
+def amount(node: Node) -> Fraction:
+    given = scalar(node, "an amount")
+    return _required(as_amount(given.text), given, "an amount, such as 10, 2.50 or $1,000")
+
+
+def chips(node: Node, chip: Fraction, what: str) -> int:
+    return to_chips(amount(node), chip, what, node.place)
+
+
+def odds(node: Node) -> Fraction:
+    """The pays to 1, not counting the stake."""
+    given = scalar(node, 'pays, such as "3 to 2"')
+    text = " ".join(given.text.casefold().replace("–", "-").split())
+    if text in ("evens", "even", "even money"):
+        return Fraction(1)
+    found = _ODDS.fullmatch(text) if len(text) < _LONGEST else None
+    paid, staked = (as_number(found[1]), as_number(found[3] or "1")) if found else (None, None)
+    pays = _required(
+        paid / staked if paid is not None and staked else None,
+        given,
+        'a pay. Write it like "3 to 2", "3:2", "2 for 1" or "evens"',
+    )
+    if found and found[2] == "for":
+        if pays < 1:
+            cause = f'"{given.text}" returns less than the stake. In a rule, write "lose: '
+            raise InputError(f'{cause}{1 - pays}".', node.place)
+        pays -= 1
+    return _simple(pays, node)
+
+
+def _simple(value: Fraction, node: Node) -> Fraction:
+    if max(value.numerator, value.denominator) > _limits.ODDS_TERM:
+        cause = f"as a fraction, this has a term past the limit of {_limits.ODDS_TERM:,}"
+        raise InputError(cause, node.place)
+    return value

@@ -1,0 +1,1 @@
+"""Reading strategies and the terms of a session."""

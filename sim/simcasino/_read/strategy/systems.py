@@ -1,0 +1,132 @@
+"""Reading betting systems. Most are ladders: a list of stakes, and where a result leads."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import count
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place, suggest
+from simcasino._model.expr import const
+from simcasino._model.game import Bet
+from simcasino._model.money import show_amount
+from simcasino._model.strategy import DAlembert, Labouchere, Ladder, OscarsGrind, Staking
+from simcasino._read import keys, numbers
+from simcasino._read.fields import Fields, choice, items, scalar, text
+from simcasino._read.nodes import Entries, Node
+
+
+def legal_stake(
+    amount: Fraction, bet: Bet, chip: Fraction, place: Place | None, most: int | None = None
+) -> int:
+    """`amount` in chips, or an error with the nearest legal stakes. `most` is an odds limit."""
+    chips = amount / chip
+    top = min(limit for limit in (bet.maximum, most, _limits.MONEY) if limit is not None)
+    top -= top % bet.multiple
+    if chips < bet.minimum:
+        cause = f"is below the minimum of {show_amount(bet.minimum * chip)}"
+    elif chips > top:
+        cause = f"is above the maximum of {show_amount(top * chip)}"
+    elif chips % bet.multiple:
+        cause = f"is not a multiple of {show_amount(bet.multiple * chip)}"
+    else:
+        return int(chips)
+    below = chips // bet.multiple * bet.multiple
+    near = sorted({max(min(stake, top), bet.minimum) for stake in (below, below + bet.multiple)})
+    legal = " and ".join(show_amount(stake * chip) for stake in near)
+    nearest = f"stakes are {legal}" if len(near) > 1 else f"stake is {legal}"
+    raise InputError(
+        f"a stake of {show_amount(amount)} on {bet.name} {cause}. The nearest legal {nearest}.",
+        place,
+    )
+
+
+def as_multiple(word: str) -> Fraction | None:
+    """The 2 of "2x"."""
+    found = re.fullmatch(r"(.+?) ?[xX×]", word.strip()[:60])
+    return numbers.as_ratio(found[1]) if found else None
+
+
+def _climbing(stakes: Iterable[int], on_win: bool, restart: bool, back: int = 0) -> Ladder:
+    """One result climbs a rung. The other goes `back` rungs, or to the foot if that is 0."""
+    rungs = tuple(stakes)
+    last = len(rungs) - 1
+    up = (*range(1, last + 1), 0 if restart else last)
+    down = tuple(max(0, rung - back) if back else 0 for rung in range(last + 1))
+    return Ladder(rungs, up, down) if on_win else Ladder(rungs, down, up)
+
+
+def _until_capped(units: Iterator[int], base: int, bet: Bet) -> Iterator[int]:
+    """Stakes up to the first that the table maximum must cut."""
+    for unit in units:
+        yield unit * base
+        if unit * base > (bet.maximum or _limits.MONEY):
+            return
+
+
+def _fibonacci() -> Iterator[int]:
+    a, b = 1, 1
+    while True:
+        yield a
+        a, b = b, a + b
+
+
+def _paroli(base: int, wins: int) -> Ladder:
+    return _climbing((min(base << n, 2 * _limits.MONEY) for n in range(wins)), True, True)
+
+
+SYSTEMS: dict[str, Callable[[int, Bet], Staking]] = {
+    "flat": lambda base, bet: const(base),
+    "martingale": lambda base, bet: _climbing(
+        _until_capped((2**n for n in count()), base, bet), on_win=False, restart=False
+    ),
+    "paroli": lambda base, bet: _paroli(base, 3),
+    "dalembert": lambda base, bet: DAlembert(base),
+    "fibonacci": lambda base, bet: _climbing(
+        _until_capped(_fibonacci(), base, bet), on_win=False, restart=False, back=2
+    ),
+    "labouchere": lambda base, bet: Labouchere(tuple(base * unit for unit in (1, 2, 3, 4))),
+    "oscars_grind": lambda base, bet: OscarsGrind(base),
+}
+
+
+def read_system(node: Node, base: int, bet: Bet, chip: Fraction) -> Staking:
+    if isinstance(node, Entries):
+        return _with_terms(Fields(node, keys.SYSTEM, "a system"), base, bet, chip)
+    word = scalar(node, "a betting system").text.strip()
+    if re.fullmatch(r"[1-9][0-9]{0,5}(-[1-9][0-9]{0,5}){1,99}", word):  # such as 1-3-2-6
+        stakes = (int(unit) * base * chip for unit in word.split("-"))
+        return _climbing((legal_stake(s, bet, chip, node.place) for s in stakes), True, True)
+    key = re.sub("['’]", "", word.casefold()).replace("è", "e").replace(" ", "_").replace("-", "_")
+    key = {"d_alembert": "dalembert", "oscar": "oscars_grind"}.get(key, key)
+    if key not in SYSTEMS:
+        raise InputError(f'unknown system "{word}".{suggest(word, SYSTEMS)}', node.place)
+    return SYSTEMS[key](base, bet)
+
+
+def _with_terms(fields: Fields, base: int, bet: Bet, chip: Fraction) -> Staking:
+    if sum(key in fields for key in ("ladder", "labouchere", "paroli")) != 1:
+        raise InputError('give one of "ladder", "labouchere" and "paroli"', fields.place)
+    if "ladder" not in fields:
+        fields.refuse(("climb", "top"), 'is for a "ladder"')
+    if "paroli" in fields:
+        return _paroli(base, numbers.whole(fields["paroli"], high=50))
+    if "labouchere" in fields:
+        line = items(fields["labouchere"], "a list of units, such as [1, 2, 3, 4]")
+        if len(line) > 100:
+            raise InputError("a starting line has at most 100 numbers", fields.place)
+        return Labouchere(tuple(base * numbers.whole(n, high=_limits.MONEY // base) for n in line))
+    stakes = []
+    rungs = items(fields["ladder"], "a list of stakes, such as [6, 12, 24] or [1x, 2x, 4x]")
+    for rung in rungs:
+        times = as_multiple(scalar(rung, "a stake").text)
+        amount = numbers.amount(rung) if times is None else times * base * chip
+        stakes.append(legal_stake(amount, bet, chip, rung.place))
+    if base != stakes[0] and all(as_multiple(text(rung)) is None for rung in rungs):
+        cause = 'a ladder of amounts sets every stake. Remove "stake", or write rungs such as 2x.'
+        raise InputError(cause, fields["ladder"].place)
+    return _climbing(
+        stakes,
+        on_win=fields.read("climb", lambda n: choice(n, {"win": True, "loss": False}), True),
+        restart=fields.read("top", lambda n: choice(n, {"stay": False, "restart": True}), False),
+    )

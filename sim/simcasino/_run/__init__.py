@@ -1,0 +1,1 @@
+"""Workers, clusters, checkpoints and progress."""

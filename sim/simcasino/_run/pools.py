@@ -1,0 +1,173 @@
+"""The places where chunks can run: local processes, the caller's executor, or a Dask cluster."""
+
+import contextlib
+import logging
+import os
+import signal
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from typing import Any
+
+from simcasino._errors import InputError, Place, RunError
+from simcasino._play.tally import Tally
+from simcasino._run import worker
+
+_PATIENCE = 5  # seconds to wait for a scheduler's answer
+_WORKER_PATIENCE = 20  # and for a cluster with no workers to get one
+
+
+def cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
+class Pool:
+    """The caller's executor, which the caller shuts down."""
+
+    def __init__(self, executor: Executor, slots: int) -> None:
+        self.executor = executor
+        self.slots = slots
+
+    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
+        return self.executor.submit(worker.play_chunk, worker.version(), packed, index, size)
+
+    def check(self) -> None:
+        """Called while a result is awaited. Raises RunError if it will never come."""
+
+    def recover(self) -> bool:
+        """After a worker has died: whether the pool can go on."""
+        return False
+
+    def close(self) -> None: ...
+
+
+class LocalPool(Pool):
+    """Fresh interpreters, as under `spawn`, that never import the caller's script."""
+
+    def __init__(self, workers: int) -> None:
+        self._restarts = 2
+        super().__init__(self._start(workers), workers)
+
+    @staticmethod
+    def _start(workers: int) -> Any:
+        import loky
+
+        one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        return loky.ProcessPoolExecutor(
+            workers, initializer=worker.serve, initargs=(os.getpid(),), env=one_thread
+        )
+
+    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
+        with _ctrl_c_held():  # workers start here, and inherit the hold
+            return super().submit(packed, index, size)
+
+    def recover(self) -> bool:
+        self.close()
+        self._restarts -= 1
+        if self._restarts >= 0:
+            self.executor = self._start(self.slots)
+        return self._restarts >= 0
+
+    def close(self) -> None:
+        with _ctrl_c_held():
+            self.executor.shutdown(wait=True, kill_workers=True)  # type: ignore[call-arg]
+
+
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class ClusterPool(Pool):
+    """Dask itself sends a dead worker's chunks to the others."""
+
+    def __init__(self, address: str) -> None:
+        self._place = Place(f"--scheduler {address}")
+        try:
+            from distributed import Client
+        except ImportError:
+            cause = 'this needs the "dask" extra. From the checkout: pip install ".[dask]"'
+            raise InputError(cause, self._place) from None
+        # Dask logs tracebacks for a lost connection, which is reported here in one line.
+        self._log = logging.getLogger("distributed")
+        self._level = self._log.level
+        self._log.setLevel(logging.CRITICAL + 1)
+        self._client: Any = None
+        self._checked = self._had_workers = time.monotonic()
+        try:
+            with self._answering(), warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # other packages' versions do not matter
+                connect: Any = Client
+                self._client = connect(address, timeout=_PATIENCE, set_as_default=False)
+            while not (threads := self._threads()):
+                time.sleep(0.2)
+            self._check_versions()
+        except BaseException:
+            self.close()
+            raise
+        super().__init__(self._client.get_executor(pure=False), threads)
+
+    @contextlib.contextmanager
+    def _answering(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, RuntimeError, ValueError, AttributeError) as error:
+            cause = "no Dask scheduler answers here. Check the address, and that it is running."
+            raise RunError(cause, self._place) from error
+
+    def _threads(self) -> int:
+        with self._answering():
+            if self._client.status != "running":
+                raise OSError
+            asked = self._client.sync(self._client.scheduler.ncores, callback_timeout=_PATIENCE)
+        self._checked = time.monotonic()
+        if asked:
+            self._had_workers = self._checked
+        elif self._checked - self._had_workers > _WORKER_PATIENCE:
+            cause = f'the cluster has had no workers for {_WORKER_PATIENCE} s. Run "dask worker".'
+            raise RunError(cause, self._place)
+        return int(sum(asked.values()))
+
+    def _check_versions(self) -> None:
+        def version() -> str:  # sent whole, so that it runs where simcasino is missing
+            try:
+                from simcasino._run.worker import version as installed
+            except ImportError:
+                return "not installed"
+            return installed()
+
+        with self._answering():
+            answers = self._client.run(version, on_error="ignore")
+        for address, theirs in answers.items():
+            worker.check_version(theirs, worker.version(), f"the worker at {address}")
+
+    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
+        try:
+            return super().submit(packed, index, size)
+        except Exception:
+            self._threads()
+            raise
+
+    def check(self) -> None:
+        if time.monotonic() - self._checked > 1:
+            self.slots = self._threads() or self.slots
+
+    def recover(self) -> bool:
+        self._threads()
+        return False
+
+    def close(self) -> None:
+        if self._client is not None:
+            with contextlib.suppress(Exception):
+                self._client.close(timeout=1)
+        self._log.setLevel(self._level)

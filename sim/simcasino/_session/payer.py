@@ -1,0 +1,102 @@
+"""Settling one bet in whole chips."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from simcasino._compile.machine import STANDS, BetMachine, TableMachine
+from simcasino._model.arrays import Array, Floats, Ints
+from simcasino._model.money import scale
+from simcasino._session.lanes import DUE, HANDLE, THEORETICAL, Books, Theory
+
+STOOD, WON, LOST, PUSHED = range(4)
+_RESULTS = {"win": WON, "lose": LOST, "push": PUSHED}
+
+
+@dataclass(frozen=True)
+class Settlement:
+    net: Ints  # the change in the bankroll
+    kept: Ints  # the stake that stays on the table
+    freed: Ints  # the outlay that leaves it
+
+
+class Payer:
+    """Lookups by *code*, which is `position * outcomes + outcome`."""
+
+    def __init__(self, own: BetMachine, table: TableMachine, theory: Theory | None) -> None:
+        bet = self.bet = own.bet
+        self.prize = own.prize.ravel()
+        self.next = own.next.ravel().astype(np.int64)
+        self._theory = theory
+
+        def by_code(values: list[int], standing: int, kind: type = np.int64) -> Array:
+            return np.array([*values, standing], kind)[self.prize]  # STANDS is index -1
+
+        gains = [
+            (prize.amount or Fraction(0)) * (-1 if prize.result == "lose" else 1)
+            for prize in bet.prizes
+        ]
+        self._denominator = math.lcm(*(gain.denominator for gain in gains))
+        numerators = [int(gain * self._denominator) for gain in gains]
+        wide = max(map(abs, numerators)) >= 2**62
+        self._gain = by_code(numerators, 0, object if wide else np.int64)
+        self.result = by_code([_RESULTS[prize.result] for prize in bet.prizes], STOOD, np.uint8)
+        self._decided = (self.prize != STANDS).astype(np.int64)
+        self._stays = (self.result == STOOD) | (bet.stays_up & (self.result == WON))
+        if theory:
+            later = theory.expected_loss[own.next_position(table)] * (own.prize == STANDS)
+            self._due = (theory.expected_loss[:, None] - later).ravel()
+            self._spread = theory.spread.repeat(own.prize.shape[1])
+
+    def outlay(self, stakes: Ints) -> Ints:
+        commission = self.bet.commission
+        if commission and commission.up_front and self.bet.pays:
+            return stakes + commission.charge(stakes, self.bet.pays[0])
+        return stakes
+
+    def affordable(self, chips: Ints) -> Ints:
+        """The greatest multiple of the bet's unit whose outlay is within `chips`."""
+        unit = self.bet.multiple
+        low, high = np.zeros_like(chips), chips // unit
+        if self.bet.outlay == 1:
+            return high * unit
+        while (low < high).any():
+            middle = (low + high + 1) // 2
+            fits = self.outlay(middle * unit) <= chips
+            low, high = np.where(fits, middle, low), np.where(fits, high, middle - 1)
+        return low * unit
+
+    def settle(self, stakes: Ints, code: Ints, books: Books, swing: Floats) -> Settlement:
+        # Rounding the gain down rounds a win down, and the lost part of a stake up.
+        net, remainder = scale(stakes, self._gain.take(code, mode="wrap"), self._denominator)
+        decided = stakes * self._decided.take(code, mode="wrap")
+        handle = self.outlay(decided)
+        kept = stakes * self._stays.take(code) if self.bet.stays_up else stakes - decided
+        freed = stakes - kept if self.bet.stays_up else handle
+        books.counts[HANDLE] += handle
+        if self._denominator > 1:
+            books.expected[DUE] += np.asarray(remainder / self._denominator, float)
+        if self.bet.commission:
+            self._charge(decided, code, net, books)
+        if self._theory:
+            amount = stakes.astype(float)
+            books.expected[THEORETICAL] += handle * self._theory.edge
+            books.expected[DUE] += amount * self._due.take(code, mode="wrap")
+            swing += amount * self._spread.take(code, mode="wrap")
+        return Settlement(net, kept, freed)
+
+    def _charge(self, decided: Ints, code: Ints, net: Ints, books: Books) -> None:
+        commission, prizes = self.bet.commission, self.prize.take(code)
+        for index, prize in enumerate(self.bet.prizes):
+            if commission and commission.up_front and prize.result != "push" and self.bet.pays:
+                charged, pays = decided * (prizes == index), self.bet.pays[0]
+                fee = commission.charge(charged, pays)
+            elif commission and prize.result == "win" and prize.amount:
+                charged, pays = decided * (prizes == index), prize.amount
+                fee = np.minimum(commission.charge(charged, pays), np.maximum(net, 0))
+            else:
+                continue
+            net -= fee
+            books.expected[DUE] += fee - charged * float(commission.share(pays))

@@ -1,1 +1,0 @@
-"""The dealer, and its tabulation into lookups."""

@@ -1,0 +1,250 @@
+"""Roll logs as people save them."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simcasino import InputError, _limits
+from simcasino._model.dice import fair_die
+from simcasino._read.logs import read_log
+
+
+def dice(count, faces=range(1, 7)):
+    return [fair_die(f"d{i + 1}", faces) for i in range(count)]
+
+
+TWO = dice(2)
+WORDS = dice(2, ["crown", "anchor", "heart"])
+GO_FIRST = [fair_die("A", [1, 4]), fair_die("B", [2, 3])]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def load(text, set_of=TWO, encoding="utf-8"):
+        path = tmp_path / "rolls.csv"
+        path.write_bytes(text.encode(encoding))
+        return read_log(path, set_of)
+
+    return load
+
+
+def shown(log, set_of=TWO):
+    return [[list(d.ways)[i] for d, i in zip(set_of, roll, strict=True)] for roll in log.faces.T]
+
+
+PLAIN = [
+    "3,4\n6,1\n2,2\n",
+    "3;4\r\n6;1\r\n2;2",
+    "3\t4\r6\t1\r2\t2\r",
+    "  3   4\n6 1 \n\n2\t2\n",
+    "d1,d2\n3,4\n,\n6,1\n2,2\n",
+    "d2,d1\n4,3\n1,6\n2,2\n",
+    "Die 1  Die 2\n3 4\n6 1\n2 2\n",
+    "# evening\n3,4\n6,1 # cocked, but called\n# break\n2,2\n",
+    '"3","4"\n"6","1"\n"2","2"\n',
+    "sep=;\n3,0;4,0\n6,0;1,0\n2,0;2,0\n",
+    "3.0, 4.0\n6.0, 1.0\n2.0, 2.0\n",
+    "3-4\n6-1\n2-2\n",
+    "3.000000000000000000e+00 4.000000000000000000e+00\n6 1\n2 2\n",
+    "```csv\nd1,d2\n3,4\n6,1\n2,2\n```\n",
+    "34\n61\n22\n",
+    "(3, 4)\n(6, 1)\n(2, 2)\n",
+    'dice\n"3,4"\n"6,1"\n"2,2"\n',
+    "3,4,\n6,1,\n2,2,\n",
+    "3,4,7\n6,1,7\n2,2,4\n",
+    "7,3,4\n7,6,1\n4,2,2\n",
+    "34,7\n61,7\n22,4\n",
+    "| d1 | d2 |\n|---|---|\n| 3 | 4 |\n| 6 | 1 |\n| 2 | 2 |\n",
+]
+WITH_EXTRAS = [
+    "Friday night, table 4\n\nd1,d2\n3,4\n6,1\n2,2\n",
+    "Table 4\n3 4\n6 1\n2 2\n",
+    "Date:,2024-01-02\nTable,4\nd1,d2\n3,4\n6,1\n2,2\n",
+    "V1,V2\n3,4\n6,1\n2,2\n",
+    ",0,1\n0,3,4\n1,6,1\n2,2,2\n",
+    "Roll,1,2\n1,3,4\n2,6,1\n3,2,2\n",
+    "red,green\n3,4\n6,1\n2,2\n",
+    "1,3,4\n2,6,1\n3,2,2\n",
+    "1,3,4,7\n2,6,1,7\n3,2,2,4\n",
+    "1 3-4\n2 6-1\n3 2-2\n",
+    "1,34\n2,61\n3,22\n",
+    "#,d1,d2\n1,3,4\n2,6,1\n3,2,2\n",
+    ",d1,d2\n0,3,4\n1,6,1\n2,2,2\n",
+    "roll,red,green\n1,3,4\n2,6,1\n3,2,2\n",
+    "table,red,green\n5,3,4\n5,6,1\n5,2,2\n",
+    "2024-01-02 20:01 Ann 3 4\n2024-01-02 20:02 Ann 6 1\n2024-01-02 20:03 Bo 2 2\n",
+    "Ann,3,4\nAnn,6,1\nBo,2,2\n",
+    "1700000000,3,4\n1700000040,6,1\n1700000095,2,2\n",
+    'shooter,d1,d2,note\n"Lee, A",3,4,\n"Lee, A",6,1,"a ""hot"", loud table"\nBo,2,2\n',
+    'd1,d2,note\n3,4,"cocked,\n\n5,5 at first"\n6,1,a 5" drop\n2,2,a 9" drop\n',
+    "d1,d2\n3,4\nd1,d2\n6,1\n2,2\n",
+]
+
+
+@pytest.mark.parametrize("text", PLAIN + WITH_EXTRAS)
+def test_every_form_gives_the_same_rolls_and_notes_only_what_it_skips(read, text):
+    log = read(text)
+    assert shown(log) == [[3, 4], [6, 1], [2, 2]]
+    assert (log.rolls, log.totals, log.counts) == (3, None, None)
+    assert bool(log.notes) == (text in WITH_EXTRAS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_encodings(read, encoding):
+    assert shown(read("Dé 1;Dé 2\n3;4\n6;1\n", encoding=encoding)) == [[3, 4], [6, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "set_of", "rolls"),
+    [
+        ("Crown,anchor\nheart,HEART\n", WORDS, [["crown", "anchor"], ["heart", "heart"]]),
+        ("1,crown-anchor\n2,heart-heart\n", WORDS, [["crown", "anchor"], ["heart", "heart"]]),
+        ("B,A\n2,4\n3,1\n", GO_FIRST, [[4, 2], [1, 3]]),
+        ("-1 0\n1 -1\n", dice(2, [-1, 0, 1]), [[-1, 0], [1, -1]]),
+        ("1,5\n2,3\n3,3\n", dice(1), [[5], [3], [3]]),
+        ("1,3,5\n2,6,1\n", TWO, [[3, 5], [6, 1]]),
+        ("1,1\n2,2\n3,3\n", TWO, [[1, 1], [2, 2], [3, 3]]),
+        ("3,4\n4,5\n5,2\n", TWO, [[3, 4], [4, 5], [5, 2]]),
+        ("1,2,3\n", dice(3), [[1, 2, 3]]),
+        ("123\n456\n", dice(3), [[1, 2, 3], [4, 5, 6]]),
+    ],
+)
+def test_other_dice_and_short_logs(read, text, set_of, rolls):
+    assert shown(read(text, set_of), set_of) == rolls
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7\n11\n4\n",
+        "total\n7\n11\n4\n",
+        "1,7\n2,11\n3,4\n",
+        "round,roll\n1,7\n2,11\n3,4\n",
+        "20:01;7\n20:02;11\n20:03;4\n",
+    ],
+)
+def test_totals_alone(read, text):
+    log = read(text)
+    assert (log.faces, log.totals.tolist()) == (None, [7, 11, 4])
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("d1,d2\n3,4\n\n# x\n5,7\n", 5, '"7" is not a face of d2'),
+        ("3,x\n5,6\n2,2\n", 1, '"x" is not a face'),
+        ("3,x\n", 1, '"x" is not a face'),
+        ("n/a,n/a\n5,6\n2,2\n", 1, "is not a face"),
+        ("three,4\n5,6\n2,2\n", 1, "is not a face"),
+        ("0,9\n5,6\n2,2\n", 1, "is not a face"),
+        ("3,4\n#N/A,2\n2,2\n", 2, "is not a face"),
+        ("3,4\n3.5,2\n2,2\n", 2, "is not a face"),
+        ("3,4\n5\n2,2\n", 2, "1 cell, not 2"),
+        ("3,4\n5,1,2\n2,2\n", 2, "3 cells, not 2"),
+        ("3,4\n5,\n2,2\n", 2, "no face for d2"),
+        ("3-4\n3-9\n2-2\n", 2, '"9" is not a face'),
+        ("3-x\n3-4\n2-2\n", 1, '"x" is not a face'),
+        ("d1\n3\n6\n2\n", 2, "has 2 dice"),
+        ('d1,d2,note\n3,4,"a\nb"\n5,7,\n', 4, "not a face"),
+        ("n,d1,d2\n1,3,4\n2,6,1\n3,2,2\n4,1,5\nMax,6,5\n", 6, "not a round number"),
+        ("d1,d2,n\n1,1,5\n1,2,9\n", 2, "counts of whole rolls"),
+        ("roll\n4-Mar\n1-Jun\n", 1, "into dates"),
+        ("7\n13\n4\n", 2, "not a total"),
+        ("d1,d2,total\n3,4,7\n5,5,9\n", 3, "add up to 10"),
+        ("3,4,7\n5,5,9\n6,2,8\n", 2, "add up to 10"),
+        ("3,4,8\n5,5,9\n", 1, "add up to 7"),
+        ("1,2,3\n2,3,5\n", 1, "Add a header"),
+        ("1,4\n2,6\n3,5\n", 1, "Add a header"),
+        ("11\n12\n", 1, "Add a header"),
+        ("3,4,1\n5,5,2\n2,6,6\n", 1, "has 2 dice"),
+        ("d1,d2,d3\n1,4,1\n2,5,2\n", 2, "has 2 dice"),
+        ("1,9\n2,8\n3,7\n4,9\n5,8\n6,7\n", 1, "table of counts, or rolls"),
+        ("face,count\n1,5\n1,6\n", 3, "counted twice"),
+        ("face,count\n1,5\n7,6\n", 3, "not a face"),
+        ("face,count\n1,5\n2,-6\n", 3, "not a count"),
+        ("face,count\n1,53,222\n2,52,118\n", 2, "without commas"),
+        ("face,count\n1,5\n2,6\nTotal,12\n", 4, "add up to 11"),
+        ("d1,d2,count\n1,1,5\n1,2,9\n", 2, "counts of whole rolls"),
+    ],
+)
+def test_a_fault_names_its_line(read, text, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        read(text)
+    assert caught.value.place.line == line
+
+
+def test_a_misspelt_first_row_of_words_is_no_header(read):
+    with pytest.raises(InputError, match=r':1: "crwn" is not a face'):
+        read("crwn,ancor\nheart,heart\ncrown,heart\n", WORDS)
+
+
+def test_round_numbers_do_not_make_up_for_a_missing_die(read):
+    with pytest.raises(InputError, match="round number"):
+        read("1,3,4\n2,6,1\n3,2,2\n4,5,5\n", dice(3))
+
+
+FACES = {1: 20, 2: 31, 3: 17, 4: 0, 5: 25, 6: 1007}
+DOWN = "".join(f"{face},{times}\n" for face, times in FACES.items())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DOWN,
+        f"face,count\n{DOWN}",
+        f"Face,N\n{DOWN}Total,1100\n",
+        f"value,frequency\n{DOWN}".replace("1007", '"1,007"'),
+        "1,2,3,4,5,6\n20,31,17,0,25,1007\n",
+        "face 1 2 3 4 5 6\ncount 20 31 17 0 25 1007\n",
+    ],
+)
+def test_pooled_counts(read, text):
+    log = read(text)
+    assert (log.rolls, log.counts.of, log.counts.tallies) == (550, "pooled", (FACES,))
+
+
+def test_counts_for_each_die_and_of_totals(read):
+    log = read("face,B,A\n1,,5\n2,4,\n3,8,\n4,,7\n", GO_FIRST)
+    assert log.counts.tallies == ({1: 5, 4: 7}, {2: 4, 3: 8})
+    log = read("total,count\n7,6\n12,1\n")
+    assert (log.rolls, log.counts.of, log.counts.tallies) == (7, "totals", ({7: 6, 12: 1},))
+    assert "0 was assumed" in log.notes[0]
+
+
+def test_a_long_log_is_read_across_chunks(read, monkeypatch):
+    monkeypatch.setattr("simcasino._read.logs.read._CHUNK_CELLS", 1000)
+    rolls = np.random.default_rng(0).integers(1, 7, (2000, 2)).tolist()
+    text = "".join(f"{i},{a},{b},{a + b}\n" for i, (a, b) in enumerate(rolls, 1))
+    assert shown(read(text)) == rolls
+    with pytest.raises(InputError, match=":2001: "):
+        read(text + "2001,1,7,8\n")
+
+
+def test_a_file_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(_limits, "LOG_BYTES", 10)
+    with pytest.raises(InputError, match="limit of 10 bytes"):
+        read("3,4\n" * 3)
+
+
+CELLS = st.sampled_from(
+    [*"12345670", "", "34", "3-4", "3.0", "9" * 30, "d1", "d2", "total", "face", "count", "round"]
+) | st.sampled_from(["crown", '"', '"a,b"', "#", " # x", "sep=;", "'", "Table 4", "²", "\x1c", "-"])
+TABLES = st.builds(
+    lambda rows, mark: "\n".join(mark.join(row) for row in rows),
+    st.lists(st.lists(CELLS, max_size=4), max_size=6),
+    st.sampled_from(",; \t"),
+)
+
+
+@settings(max_examples=400)
+@given(TABLES | st.text(max_size=30), st.sampled_from([TWO, WORDS, GO_FIRST, dice(1), dice(3)]))
+def test_any_text_gives_rolls_or_an_input_error(tmp_path_factory, text, set_of):
+    path = tmp_path_factory.getbasetemp() / "fuzz.csv"
+    path.write_bytes(text.encode())
+    try:
+        log = read_log(path, set_of)
+    except InputError:
+        return
+    assert log.rolls > 0
+    assert sum(part is not None for part in (log.faces, log.totals, log.counts)) == 1

@@ -1,0 +1,117 @@
+"""One seed gives one answer, wherever the chunks run."""
+
+import multiprocessing
+import subprocess
+import sys
+import tracemalloc
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+import simcasino
+from simcasino._play import sessions
+from simcasino._run import runner
+
+WORK = {
+    "bets": partial(simcasino.run, "sicbo", rounds=3e8, sessions=100, seed=5),
+    "orders": partial(simcasino.run, "gofirst3", rounds=2e7, seed=5),
+    "sessions": partial(
+        simcasino.study,
+        "craps",
+        bets={"pass": "2%"},
+        strategy="pass_345_odds",
+        rounds=10,
+        sessions=150_000,
+        seed=5,
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", WORK)
+def test_workers_and_threads_change_nothing(kind):
+    alone = WORK[kind](workers=1).to_json()
+    assert WORK[kind](workers=2).to_json() == alone
+    with ThreadPoolExecutor(3) as threads:
+        assert WORK[kind](executor=threads).to_json() == alone
+
+
+def test_a_spawned_executor_changes_nothing_and_is_left_open():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert WORK["orders"](executor=pool) == WORK["orders"](workers=1)
+        assert pool.submit(abs, -1).result() == 1
+
+
+def test_a_script_needs_no_main_guard(write):
+    script = write(
+        "import simcasino\nprint(simcasino.run('gofirst2', rounds=2e7, workers=2).rounds)", "a.py"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("20000000\n", "")
+
+
+def test_only_a_long_run_starts_workers(monkeypatch):
+    def refuse(workers):
+        raise LookupError(workers)
+
+    monkeypatch.setattr(runner, "LocalPool", refuse)
+    monkeypatch.setattr(runner, "cores", lambda: 16)
+    assert simcasino.run("sicbo", sessions=1000, seed=1).rounds == 10**7
+    with pytest.raises(LookupError, match="16"):
+        simcasino.run("sicbo", rounds=1e12)
+
+
+class Lazy(Executor):
+    """Plays a chunk only when its result is asked for, and counts those outstanding."""
+
+    def __init__(self, failing=None):
+        self.submitted, self.taken, self.most, self.failing = 0, 0, 0, failing
+
+    def submit(self, work, *args):
+        def result():
+            self.taken += 1
+            if self.taken == self.failing:
+                raise MemoryError
+            return work(*args)
+
+        self.submitted += 1
+        self.most = max(self.most, self.submitted - self.taken)
+        future = Future()
+        future.set_result(None)
+        future.result = result
+        return future
+
+
+def test_the_chunks_in_flight_are_bounded():
+    lazy = Lazy()
+    simcasino.study("sicbo", rounds=1, sessions=1e6, executor=lazy, workers=2)
+    assert (lazy.submitted, lazy.most) == (16, 6)
+
+
+def test_a_failed_worker_never_shortens_a_run_in_silence():
+    with pytest.raises(simcasino.RunError, match="after 131,072 of 1,000,000 sessions"):
+        simcasino.study("sicbo", rounds=1, sessions=1e6, executor=Lazy(failing=3))
+
+
+@pytest.mark.parametrize(
+    ("work", "size"),
+    [
+        (lambda n: simcasino.run("sicbo", rounds=n, sessions=0, workers=1), 5e6),
+        (lambda n: simcasino.study("sicbo", rounds=5, sessions=n, workers=1), 7e4),
+        (lambda n: simcasino.study("sicbo", rounds=n, sessions=1, bankroll=1e9, workers=1), 3e6),
+    ],
+    ids=["rounds", "sessions", "long sessions"],
+)
+def test_memory_is_flat(work, size, monkeypatch):
+    monkeypatch.setattr(sessions, "_LEAP_ROLLS", 1 << 17)  # so that the shorter run fills it too
+
+    def peak(n):
+        tracemalloc.start()
+        try:
+            work(n)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    work(10)  # imports
+    assert peak(10 * size) <= 1.2 * peak(size)

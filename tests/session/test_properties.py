@@ -1,0 +1,177 @@
+"""What must hold for any strategy on any rolls."""
+
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simcasino._model.strategy import Session
+from simcasino._play import sessions
+from simcasino._play.kernels import DealerKernel
+from simcasino._play.study import Player, StudyJob
+from simcasino._session.dealer import Dealer
+from simcasino._session.lanes import DONE, STANDING, rack
+from tables import seated
+
+WAGERS = [
+    "pass: 5, pass_odds: max",
+    "dont_pass: 7, dont_pass_odds: {stake: 2x, if_short: bet_rest}",
+    "come: {stake: 5, per_shooter: 2}, come_odds: 1x",
+    "place_6: {stake: 6, system: paroli, take_down: point == 6}",
+    "buy_4: {stake: 23, if_short: bet_rest}",
+    "lay_on_win_9: {stake: 31, when: not come_out}",
+    "field: {system: {ladder: [1, 3, 9], climb: loss}}",
+    "put_5: 5, put_odds_5: 3",
+    "tall: 1",
+    "world: 5",
+]
+UNTABULATED = [
+    "hard_8: 3%",
+    "big_6: {stake: 2, system: labouchere}",
+    "dont_come: {stake: 5, system: oscars_grind}",
+    "yo: {stake: rack // 10, when: net < 0}",
+]
+SESSIONS = st.builds(
+    Session,
+    bankroll=st.integers(1, 150),
+    rounds=st.integers(1, 80),
+    win_goal=st.none() | st.integers(1, 60),
+    stop_loss=st.none() | st.integers(1, 200),
+    shooters=st.none() | st.integers(1, 3),
+    rebuys=st.integers(0, 2),
+    play_out=st.booleans(),
+)
+
+
+def strategies(wagers, most):
+    chosen = st.lists(st.sampled_from(wagers), min_size=1, max_size=most, unique=True)
+    return chosen.map(lambda parts: f"bets: {{{', '.join(parts)}}}")
+
+
+def assert_same(a, b):
+    for field in fields(a):
+        left, right = getattr(a, field.name), getattr(b, field.name)
+        if field.name == "expected":
+            np.testing.assert_allclose(left, right, rtol=1e-9, atol=1e-6)
+        else:
+            np.testing.assert_array_equal(left, right, field.name)
+
+
+@settings(max_examples=60)
+@given(strategies(WAGERS + UNTABULATED, 5), SESSIONS)
+def test_money_is_conserved_and_the_rack_is_never_negative(strategy, session):
+    setup = seated("craps", strategy, session).player.setup
+    dealer = Dealer(setup, line_rows=128)
+    seats = DealerKernel(dealer, 50)
+    rng = np.random.default_rng(session.bankroll)
+    house = 0  # in lane 0, from the journal
+    for _ in range(session.rounds):
+        journal = []
+        before = seats.worth.copy()
+        seats.bet(journal)
+        assert (seats.worth == before).all()
+        assert (rack(seats.cells) >= 0).all()
+        for spots in dealer.spots.values():
+            stakes, bet = seats.cells[spots.stakes], spots.bet
+            assert ((stakes == 0) | (stakes >= bet.minimum) & (stakes % bet.multiple == 0)).all()
+        seats.settle(rng.integers(setup.machine.width, size=50), journal)
+        seats.check_stops()
+        house -= sum(event.chips for event in journal if event.action in ("win", "lose"))
+        assert (rack(seats.cells) >= 0).all()
+        assert (seats.cells[STANDING] == dealer.outlays(seats.cells).sum(axis=0)).all()
+        assert seats.worth[0] + house == session.funds
+        assert (seats.cells[STANDING, seats.phase() >= DONE] == 0).all()
+
+
+@settings(max_examples=40)
+@given(strategies(WAGERS, 2), SESSIONS)
+def test_table_and_dealer_agree(strategy, session):
+    player = seated("craps", strategy, session).player
+    assert player.table is not None
+    by_table, by_dealer = StudyJob([player, Player(player.setup, None)], 5).sessions(0, 300)
+    assert_same(by_table, by_dealer)
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "session"),
+    [
+        ("sicbo", "bets: {small: 10, total_9: 5}", Session(9_000, 20_000)),
+        ("craps", "iron_cross", Session(6_000, 20_000, win_goal=1_500)),
+        ("craps", "three_point_molly", Session(700, 15_000, stop_loss=1_900, rebuys=2)),
+        ("craps", "bets: {pass: 10}", Session(900, 12_000, unlimited=True, shooters=150)),
+        ("sicbo", "bets: {big: {stake: 1, system: martingale}}", Session(30_000, 20_000)),
+    ],
+    ids=range(5),
+)
+def test_leaping_along_time_changes_nothing(game, strategy, session, monkeypatch):
+    job = StudyJob([seated(game, strategy, session).player], 3)
+    job.marks = job.marks[-1:]
+    leaps = []
+    leap = sessions.leap
+    monkeypatch.setattr(sessions, "leap", lambda *args: leaps.append(leap(*args)))
+    [leaping] = job.sessions(0, 24)
+    monkeypatch.setattr(sessions, "LEAP_LANES", 0)
+    assert leaps
+    assert_same(leaping, job.sessions(0, 24)[0])
+
+
+def test_a_long_labouchere_line_is_kept_whole(write):
+    game = write("dice: 1d10\nchip: 1\nlimits: {max: 9}\nbets: {a: {win: d1 == 1, pays: 8}}")
+    player = seated(game, "bets: {a: {stake: 1, system: labouchere}}", Session(10**5, 300)).player
+    job = StudyJob([player], 1)
+    [played] = job.sessions(0, 1)
+    line, bankroll = [1, 2, 3, 4], 10**5
+    rolls = job._cups[0].rolls(1, (job._stream, 0)).take(300 * 256)[::256]
+    for column in rolls:
+        stake = min(line[0] + line[-1] * (len(line) > 1), 9)
+        won = player.setup.machine.outcomes.example(player.setup.machine.examples[column]) == (1,)
+        bankroll += 8 * stake if won else -stake
+        line = (line[1:-1] or [1, 2, 3, 4]) if won else [*line, stake]
+    assert len(line) > 64
+    assert played.bankroll[0] == bankroll
+
+
+ATOMS = st.sampled_from(
+    ["come_out", "point == 4", "n == 0", "n > 1", "m == 1", "m < 1", "rack > 8", "up(pass) > 0"]
+)
+CONDITIONS = st.recursive(
+    ATOMS,
+    lambda inner: (
+        st.builds("not ({})".format, inner)
+        | st.builds("({} {} {})".format, inner, st.sampled_from(["and", "or"]), inner)
+    ),
+    max_leaves=3,
+)
+COUNTING = [
+    '{when: won(field), set: {n: "min(n + 1, 3)"}}',
+    "{when: shooter_out, set: {n: 0}}",
+    "{when: lost(pass) or total == 2, set: {n: 2}}",
+    "{when: total == 8 and n == 0, set: {m: 1 - m}}",
+    "{when: lost(field), set: {m: 1}}",
+]
+
+
+@settings(max_examples=60)
+@given(
+    st.tuples(CONDITIONS, CONDITIONS, CONDITIONS, CONDITIONS),
+    st.lists(st.sampled_from(COUNTING), min_size=1, unique=True),
+)
+def test_no_session_is_ended_while_waiting_could_bring_a_bet(conditions, rules):
+    """A dealer who never sends anyone away must end every session on the same bankroll."""
+    line, stake, when, down = conditions
+    strategy = f"""
+        bets:
+          pass: {{stake: 7, when: {line}}}
+          field: {{stake: 2 if {stake} else 9, when: {when}, take_down: {down}}}
+        counters: {{n: 0, m: 0}}
+        after_roll: [{", ".join(rules)}]
+    """
+    setup = seated("craps", strategy, Session(15, 60)).player.setup
+    rolls = np.random.default_rng(1).integers(setup.machine.width, size=(60, 100))
+    usual, patient = (DealerKernel(Dealer(setup), 100) for _ in range(2))
+    patient.dealer._outlook = lambda turn, lanes: (0 * lanes, lanes < 0)
+    for seats in (usual, patient):
+        seats.play(rolls)
+    assert usual.worth.tolist() == patient.worth.tolist()
