@@ -1,6 +1,5 @@
 """A game as its file describes it."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -67,6 +66,7 @@ class Bet:
     description: str = remark("")
     wording: tuple[str, ...] = remark(())  # the rules as written, a line each
     place: Place | None = remark(None)
+    notes: tuple[str, ...] = remark(())  # warnings from reading it, for reports that use the bet
 
     def expressions(self) -> Iterator[Expr]:
         yield from (self.allowed, self.working, self.locked)
@@ -111,6 +111,8 @@ class Game:
     strategies: tuple[Strategy, ...] = remark(())
     definitions: Mapping[str, Expr] = field(default_factory=dict, compare=False, repr=False)
     sources: tuple[str, ...] = remark(())  # the file, then those that it extends
+    notes: tuple[str, ...] = remark(())  # warnings from reading it, for every report
+    unfit_player: InputError | None = remark(None)  # why an inherited player cannot play here
 
     @cached_property
     def _by_name(self) -> dict[str, Bet]:
@@ -137,8 +139,6 @@ class Game:
     @cached_property
     def hash(self) -> str:
         """Changes with the dice, rules, pays and limits, but not with comments or layout."""
+        from simcasino._model.identity import digest  # which imports this module
+
         return digest(self)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -8,7 +8,8 @@ import numpy as np
 from simcasino._compile.machine import STANDS, Machine
 from simcasino._compile.track import Track, track_of
 from simcasino._model.arrays import Ints
-from simcasino._model.game import Game, digest
+from simcasino._model.game import Game
+from simcasino._model.identity import digest
 from simcasino._play.orders import play_orders
 from simcasino._play.rolls import Cup, Rolls
 from simcasino._play.tally import Histogram, Tally

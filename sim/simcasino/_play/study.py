@@ -8,7 +8,7 @@ import numpy as np
 from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.arrays import Ints
-from simcasino._model.game import digest
+from simcasino._model.identity import digest
 from simcasino._play.figures import tally_of
 from simcasino._play.kernels import DealerKernel, Kernel, LookupKernel
 from simcasino._play.rolls import Cup

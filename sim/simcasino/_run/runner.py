@@ -11,7 +11,7 @@ from types import TracebackType
 from typing import Self
 
 from simcasino._errors import RunError, SimcasinoError
-from simcasino._model.game import digest
+from simcasino._model.identity import digest
 from simcasino._play.tally import Tally
 from simcasino._run import checkpoint, worker
 from simcasino._run.pools import ClusterPool, LocalPool, Pool, cores
