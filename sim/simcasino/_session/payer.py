@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from simcasino._bisection import first_true
 from simcasino._compile.machine import STANDS, BetMachine, TableMachine
 from simcasino._model.arrays import Array, Floats, Ints
 from simcasino._model.money import scale
@@ -59,14 +60,11 @@ class Payer:
     def affordable(self, chips: Ints) -> Ints:
         """The greatest multiple of the bet's unit whose outlay is within `chips`."""
         unit = self.bet.multiple
-        low, high = np.zeros_like(chips), chips // unit
         if self.bet.outlay == 1:
-            return high * unit
-        while (low < high).any():
-            middle = (low + high + 1) // 2
-            fits = self.outlay(middle * unit) <= chips
-            low, high = np.where(fits, middle, low), np.where(fits, high, middle - 1)
-        return low * unit
+            return chips // unit * unit
+        none, too_many = np.zeros_like(chips), chips // unit + 1
+        too_many = first_true(lambda units: self.outlay(units * unit) > chips, none, too_many)
+        return (too_many - 1) * unit
 
     def settle(self, stakes: Ints, code: Ints, books: Books, swing: Floats) -> Settlement:
         # Rounding the gain down rounds a win down, and the lost part of a stake up.

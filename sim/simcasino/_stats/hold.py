@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from simcasino._bisection import first_true
 from simcasino._model.arrays import Floats
 from simcasino._stats.intervals import TAIL, Z
 
@@ -30,11 +31,9 @@ def hold_band(win: Floats, drop: Floats, chance: Floats, sessions: int) -> tuple
         low, high = float((win / drop).min()), float((win / drop).max())
         if drop.min() == drop.max():
             return min(max(_middle(win / drop, chance, sessions)[end] / sessions, low), high)
-        for _ in range(32):
-            middle = (low + high) / 2
-            above = _middle(win - middle * drop, chance, sessions)[end] > 0
-            low, high = (middle, high) if above else (low, middle)
-        return high
+        return first_true(
+            lambda held: _middle(win - held * drop, chance, sessions)[end] <= 0, low, high, 32
+        )
 
     return bound(0), bound(1)
 

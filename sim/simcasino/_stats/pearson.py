@@ -12,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from simcasino._bisection import first_true
 from simcasino._model.arrays import Array, Floats, Ints
 from simcasino._stats.verdict import POWER, binomial_p
 
@@ -135,10 +136,6 @@ def findable_bias(size: int, chance: float, df: int, level: float) -> float | No
         scale = np.maximum(size - counts, 1e-9) / (size * (1 - chance))
         return float(np.mean(chdtrc(df - 1, np.maximum(left, 0) / scale)))
 
-    low, high = chance, 1.0
-    if chance**size >= level or power(high) < POWER:
+    if chance**size >= level or power(1.0) < POWER:
         return None
-    for _ in range(60):
-        middle = (low + high) / 2
-        low, high = (middle, high) if power(middle) < POWER else (low, middle)
-    return high - chance
+    return first_true(lambda true: power(true) >= POWER, chance, 1.0, 60) - chance

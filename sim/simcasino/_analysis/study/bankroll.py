@@ -9,6 +9,7 @@ import numpy as np
 
 from simcasino import _limits
 from simcasino._analysis.study.subject import Subject, seat
+from simcasino._bisection import first_true
 from simcasino._errors import InputError, Place
 from simcasino._play.study import StudyJob
 from simcasino._results.study import BankrollNeeded
@@ -90,8 +91,9 @@ def _least(
         low, high, before, fell = high, 2 * high, now, before - now if low else fell
     else:
         return None, low
-    tried = high
-    while high - low > max(1, high // 2000):
-        middle = (low + high) // 2
-        low, high = (low, middle) if ruin(middle) <= risk else (middle, high)
-    return high, tried
+    least = first_true(lambda steps: ruin(steps) <= risk, low, high, close_enough=_close_enough)
+    return least, high
+
+
+def _close_enough(low: int, high: int) -> bool:
+    return high - low <= high // 2000
