@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
+from simcasino._analysis.notices import about_bets
 from simcasino._api import inputs
 from simcasino._api.shown import Shown, View
 from simcasino._compile.machine import Machine
@@ -39,7 +40,7 @@ def exact(
     rules = machine.game
     layout = _layout(machine, bets) if bets else None
     solved = solve_bets(machine).values()
-    warnings = [warning for odds in solved for warning in odds.warnings()]
+    warnings = about_bets(rules, solved)
     totals: tuple[Total, ...] = ()
     try:
         totals = totals_of(rules) if rules.bets else ()

@@ -26,6 +26,7 @@ from simcasino._session.lanes import (
     CUT,
     DONE,
     HANDLE,
+    NO_STAKE,
     PLAYING,
     REFUSED,
     RUINED,
@@ -92,8 +93,10 @@ def replay(
     seats, chip = book.seats, rules.chip
     ending = "finished" if book.finished else "limit"
     ending = {GOAL: "goal", STOP_LOSS: "stop_loss"}.get(int(seats.stop[0]), ending)
-    ending = {PLAYING: "rolls", RUINED: "ruin"}.get(int(seats.phase()[0]), ending)
-    if seats.phase()[0] not in (PLAYING, DONE, RUINED):
+    ending = {PLAYING: "rolls", RUINED: "ruin", NO_STAKE: "no_stake"}.get(
+        int(seats.phase()[0]), ending
+    )
+    if seats.phase()[0] not in (PLAYING, DONE, RUINED, NO_STAKE):
         notes += ("The rolls ran out during the play-out, so bets count at face value.",)
     final, drop = int(seats.bankroll()[0]), session.funds - int(seats.reserve()[0])
     return ReplayResult(

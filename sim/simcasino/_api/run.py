@@ -8,6 +8,7 @@ from functools import partial
 from typing import ClassVar
 
 from simcasino import _limits
+from simcasino._analysis.notices import about_bets
 from simcasino._analysis.run.rounds import BetRounds, OrderRounds
 from simcasino._analysis.study.subject import (
     checks_of,
@@ -75,7 +76,7 @@ def run(
     size = _rounds(rounds, precision, parts)
     tasks = [Task("rounds", part.job, size) for part in parts]
     solved = list(bets.solved.values()) if bets else []
-    warnings = [warning for odds in solved for warning in odds.warnings()]
+    warnings = about_bets(rules, solved)
     if apart := sorted(machine.bets.keys() ^ played.bets.keys()):
         warnings.append(f"Not judged, since only one game has them: {first_few(apart)}.")
 

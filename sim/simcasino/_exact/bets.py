@@ -10,9 +10,9 @@ from simcasino._compile.machine import STANDS, Machine
 from simcasino._compile.track import Track, track_of
 from simcasino._errors import InputError
 from simcasino._exact.chains import Row, long_run, solve
+from simcasino._exact.situations import Situation, edge_if_taken_down, situations_of
 from simcasino._exact.ways import column_ways
 from simcasino._model.game import Bet, Claim, Prize, Result
-from simcasino._model.money import rough_odds, rough_percent
 from simcasino._model.rules import Rule
 
 # Keys with no row of their own. Those of prizes and of new bets lie below them.
@@ -36,6 +36,8 @@ class BetOdds:
     ways: tuple[int, ...] | None
     rounds_to_next: tuple[float, ...]  # from each node of the track until a new bet is made
     idle_rules: tuple[Rule, ...] = ()
+    situations: tuple[Situation, ...] = ()  # where the edge differs, the player's best first
+    edge_if_taken_down: float | None = None
 
     def possible(self) -> Iterator[tuple[Prize, Fraction]]:
         return ((prize, p) for prize, p in zip(self.bet.prizes, self.chances, strict=True) if p)
@@ -52,6 +54,10 @@ class BetOdds:
     @property
     def edge(self) -> Fraction:
         return -sum((p * self.bet.net(prize) for prize, p in self.possible()), Fraction(0))
+
+    @property
+    def least_edge(self) -> Fraction:
+        return self.situations[0].edge if self.situations else self.edge
 
     @property
     def variance(self) -> Fraction:
@@ -75,20 +81,6 @@ class BetOdds:
     def figure(self, claim: Claim) -> Fraction:
         return self.edge if claim.figure == "edge" else self.chance("win")
 
-    def warnings(self) -> Iterator[str]:
-        owner = f'bet "{self.bet.name}"'
-        if not self.chance("win") or not self.chance("lose"):
-            yield f"{self.bet.place}: {owner} can never {'lose' if self.chance('win') else 'win'}."
-            return
-        if self.edge < 0:
-            fair = rough_odds(self.expected_loss / self.chance("win"))
-            hint = f" Fair pays would be {fair}." if len(self.bet.pays) == 1 else ""
-            by = rough_percent(float(-self.edge), 3)
-            yield f"{self.bet.place}: {owner} favours the player, by {by}.{hint}"
-        for rule in self.idle_rules:
-            cause = "no roll meets its condition, or an earlier rule takes them all"
-            yield f"{rule.place}: {owner}: this rule never acts, because {cause}."
-
 
 def solve_bets(machine: Machine) -> dict[str, BetOdds]:
     ways = column_ways(machine)
@@ -97,6 +89,12 @@ def solve_bets(machine: Machine) -> dict[str, BetOdds]:
         try:
             odds = solve_track(own.bet, track_of(machine, name), ways)
             solved[name] = replace(odds, idle_rules=own.idle_rules)
+            if all(prize.amount is not None for prize in own.bet.prizes):
+                solved[name] = replace(
+                    solved[name],
+                    situations=situations_of(machine, name),
+                    edge_if_taken_down=edge_if_taken_down(machine, name),
+                )
         except InputError as error:
             raise InputError(f'bet "{name}": {error.cause}', own.bet.place) from None
     return solved

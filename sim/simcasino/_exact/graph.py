@@ -9,7 +9,17 @@ from simcasino import _limits
 from simcasino._model.arrays import Array, Floats, Ints, Mask, RowIndex
 from simcasino._model.strategy import Session
 from simcasino._session.dealer import Dealer
-from simcasino._session.lanes import HANDLE, PHASE, PLAYING, RESERVE, ROUNDS, WORTH, Books, Setup
+from simcasino._session.lanes import (
+    HANDLE,
+    PHASE,
+    PLAYING,
+    RESERVE,
+    ROUNDS,
+    THEORETICAL,
+    WORTH,
+    Books,
+    Setup,
+)
 from simcasino._session.lookup import COUNTS, GAIN, OFFSET, TOP, Lookup
 
 _LAYERS = 4000
@@ -32,7 +42,7 @@ class Graph:
     reserve: Ints
     next: Array  # (nodes, outcomes)
     rolls: Mask  # whether a round is played from here; if not, the session has ended
-    handle: Floats  # the mean handle of that round
+    booked: Floats  # (nodes, 2): the mean handle and theoretical win of that round
     leave: Ints  # the same node, with no more betting
 
 
@@ -50,7 +60,7 @@ class Steps(Protocol):
     def leave(self, nodes: Ints) -> Ints: ...
 
     def step(self, nodes: Ints) -> tuple[Ints, Mask, Array]:
-        """Each node's successors on every outcome, whether it rolls, and the handles."""
+        """Each node's successors on every outcome, whether it rolls, and what it books."""
 
 
 class DealerSteps:
@@ -75,7 +85,8 @@ class DealerSteps:
         books = Books.blank(cells.shape[1])
         self._dealer.settle(cells, np.arange(cells.shape[1]) % self._width, books)
         self._dealer.tidy(cells)
-        return cells.T, books.counts[ROUNDS, :: self._width] > 0, books.counts[HANDLE]
+        booked = np.column_stack((books.counts[HANDLE], books.expected[THEORETICAL]))
+        return cells.T, books.counts[ROUNDS, :: self._width] > 0, booked
 
 
 class LookupSteps:
@@ -116,7 +127,7 @@ class LookupSteps:
         codes = (first[:, None] + np.arange(table.width)).ravel()
         levels = level.repeat(table.width) + table.moves[codes, GAIN]
         following = levels * self._states + table.following.take(codes)
-        return following, table.moves[first, COUNTS] & 1 == 1, table.books[codes, 0]
+        return following, table.moves[first, COUNTS] & 1 == 1, table.books[codes, :2]
 
 
 def stopping(worth: Ints, phase: Ints, session: Session) -> tuple[Mask, Mask]:
@@ -142,19 +153,19 @@ def explore(steps: Steps, session: Session, chances: Floats, ceiling: int, budge
         stops |= depth >= session.rounds and not session.unlimited
         acting = nodes.copy()
         acting[stops] = left[stops]
-        following, rolls, handle = steps.step(acting)
+        following, rolls, booked = steps.step(acting)
         found = following if session.unlimited else np.concatenate((following, left))
         inside = steps.describe(found)[0] <= ceiling
         numbers = np.full(len(found), -1, np.int32)
         numbers[inside], nodes = steps.number(found[inside])
         moves, leave = numbers[: len(following)], numbers[len(following) :]
-        means = (handle.reshape(len(worth), -1) * chances).sum(axis=1)
+        means = chances @ booked.reshape(len(worth), -1, 2)
         layers.append((worth, phase, reserve, moves.reshape(len(worth), -1), rolls, means, leave))
         if not len(nodes):
             break
     else:
         raise TooLargeError(f"the session's states lie more than {_LAYERS:,} rounds deep")
-    outside: tuple[Any, ...] = (ceiling, -1, 0, np.full((1, len(chances)), -1), False, 0.0, -1)
+    outside: tuple[Any, ...] = (ceiling, -1, 0, np.full((1, len(chances)), -1), False, [[0, 0]], -1)
     parts = [
         np.concatenate((*part, np.atleast_1d(last)))
         for part, last in zip(zip(*layers, strict=True), outside, strict=True)

@@ -24,7 +24,7 @@ from simcasino._exact.graph import (
 from simcasino._exact.ways import column_chances
 from simcasino._model.arrays import Array, Floats, Ints
 from simcasino._model.strategy import Session
-from simcasino._session.lanes import DONE, LEAVING, PLAYING, RUINED, Setup
+from simcasino._session.lanes import DONE, LEAVING, NO_STAKE, PLAYING, RUINED, Setup
 from simcasino._session.lookup import GAIN, Lookup
 from simcasino._session.systems import LineFullError
 
@@ -43,7 +43,9 @@ class ExactSession:
     ruin: float
     goal: float
     stop_loss: float
+    no_stake: float
     handle: float
+    theoretical: float
     rounds: float
     lengths: Floats | None  # the chance of each length; None for an unlimited session
     rounds_square: float  # for an unlimited session: the mean squared length,
@@ -202,7 +204,9 @@ def _summary(
         ruin=min(float(mass[graph.phase == RUINED].sum()), 1.0),
         goal=min(stops[0], 1.0),
         stop_loss=min(stops[1], 1.0),
-        handle=float((visits * graph.handle).sum()),
+        no_stake=min(float(mass[graph.phase == NO_STAKE].sum()), 1.0),
+        handle=float((visits * graph.booked[:, 0]).sum()),
+        theoretical=float((visits * graph.booked[:, 1]).sum()),
         rounds=float(visits[graph.rolls].sum()),
         lengths=lengths,
         rounds_square=rounds_square,

@@ -17,10 +17,10 @@ def theory_of(machine: Machine, odds: dict[str, BetOdds], played: Machine) -> di
         alike = np.array_equal(machine.table.states, played.table.states)
         if alike and own.size == other.size and np.array_equal(own.states, other.states):
             loss, spread = _by_position(machine, name)
+            theory[name] = Theory(None if odds[name].situations else float(edge), loss, spread)
         else:
             each = np.full(len(other.prize), float(own.bet.outlay))
-            loss, spread = each * float(edge), each * odds[name].sd
-        theory[name] = Theory(float(edge), loss, spread)
+            theory[name] = Theory(float(edge), each * float(edge), each * odds[name].sd)
     return theory
 
 

@@ -13,7 +13,7 @@ from simcasino._model.strategy import Session
 from simcasino._play.kernels import CUT_SHORT, GOAL, NO_STOP, STOP_LOSS, Kernel, LookupKernel
 from simcasino._play.leap import STRETCH, leap
 from simcasino._play.rolls import Rolls
-from simcasino._session.lanes import DONE, HANDLE, ROUNDS, RUINED
+from simcasino._session.lanes import DONE, HANDLE, NO_STAKE, ROUNDS, RUINED
 
 _BLOCK = 32
 _DRAW = 1 << 15  # rolls drawn from one stream at once
@@ -28,6 +28,7 @@ class Played:
     bankroll: Ints
     drop: Ints
     ruined: Mask
+    no_stake: Mask
     stop: Ints
     drawdown: Ints
     counts: Ints  # as in Books
@@ -45,6 +46,7 @@ class Played:
             "stop_loss": self.stop == STOP_LOSS,
             "cut_short": (self.stop == CUT_SHORT) & ~self.ruined,
             "ahead": self.net > 0,
+            "no_stake": self.no_stake,
         }
 
 
@@ -120,7 +122,9 @@ def play_sessions(seats: Kernel, session: Session, dice: SessionDice, marks: Int
             )
             seats = seats.take(np.flatnonzero(~over))
     along[mark:] = bankroll
-    return Played(bankroll, drop, phase == RUINED, stop, drawdown, counts, expected, along)
+    return Played(
+        bankroll, drop, phase == RUINED, phase == NO_STAKE, stop, drawdown, counts, expected, along
+    )
 
 
 def _advance(seats: Kernel, dice: SessionDice, most: int, ahead: int) -> int:

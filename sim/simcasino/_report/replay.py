@@ -28,6 +28,7 @@ _ENDINGS = {
     "rolls": "The rolls ran out",
     "limit": "The session reached its limit",
     "finished": "The strategy had no more bets to make",
+    "no_stake": "The strategy's stake had fallen below the minimum",
     "goal": "The win goal was reached",
     "stop_loss": "The stop-loss was reached",
     "ruin": "The player was ruined",

@@ -15,6 +15,7 @@ from simcasino._session.lanes import (
     COMMON_ROWS,
     DONE,
     LEAVING,
+    NO_STAKE,
     PHASE,
     PLAYING,
     RESERVE,
@@ -29,7 +30,7 @@ from simcasino._session.lanes import (
     Setup,
     rack,
 )
-from simcasino._session.outlook import NO_BET, Outlook, idle_resets
+from simcasino._session.outlook import NO_BET, NO_LEGAL_STAKE, Outlook, idle_resets
 from simcasino._session.spots import Event, Spots, Turn
 
 
@@ -84,13 +85,13 @@ class Dealer:
 
         return value
 
-    def _outlook(self, turn: Turn, lanes: Ints) -> tuple[Ints, Mask]:
+    def _outlook(self, turn: Turn, lanes: Ints) -> tuple[Ints, Mask, Mask]:
         least = np.full(len(lanes), NO_BET)
         for outlook in self.outlooks.values():
             np.minimum(least, outlook.cheapest(turn, lanes), out=least)
-        finished = least == NO_BET
+        finished, no_stake = least >= NO_LEGAL_STAKE, least == NO_LEGAL_STAKE
         least[finished] = self._table_minimum
-        return least, finished
+        return least, finished, no_stake
 
     def cheapest(self, cells: Ints) -> Ints:
         """The least rack that covers some bet that the strategy would make, now or by waiting.
@@ -112,14 +113,13 @@ class Dealer:
 
         clear = np.flatnonzero((cells[STANDING] == 0) & (playing | leaving))
         while len(clear):
-            least, finished = self._outlook(turn, clear)
+            least, finished, no_stake = self._outlook(turn, clear)
             reserve = cells[RESERVE].take(clear)
             broke = cells[WORTH].take(clear) - reserve < least
             buying = broke & (reserve > 0) & playing.take(clear)
             ends = np.flatnonzero((broke | finished | leaving.take(clear)) & ~buying)
-            self._end(
-                cells, clear[ends], np.where(broke[ends] & (reserve[ends] == 0), RUINED, DONE)
-            )
+            ending = np.where(no_stake & playing.take(clear), NO_STAKE, DONE)
+            self._end(cells, clear[ends], np.where(broke & (reserve == 0), RUINED, ending)[ends])
             clear = clear[buying]
             cells[RESERVE, clear] -= session.bankroll
         if any_leaving and not session.play_out:

@@ -13,7 +13,8 @@ from simcasino._model.strategy import Session, Strategy
 WORTH, PHASE, RESERVE, STANDING, TABLE, SHOOTERS = range(6)
 COMMON_ROWS = 6
 
-PLAYING, LEAVING, DONE, RUINED = range(4)
+# From DONE on, the session is over. NO_STAKE: it would go on, but its stake is below the minimum.
+PLAYING, LEAVING, DONE, RUINED, NO_STAKE = range(5)
 
 
 def rack(cells: Ints) -> Ints:
@@ -25,7 +26,7 @@ def rack(cells: Ints) -> Ints:
 class Theory:
     """What the exact engine says of a bet, so that play can be held against it."""
 
-    edge: float
+    edge: float | None  # None where it depends on the situation in which the bet is made
     expected_loss: Floats  # from each position on, per unit of stake
     spread: Floats  # at each position, the SD of one roll's result less what it was due to lose
 
@@ -48,9 +49,10 @@ THEORETICAL, DUE, RISK = range(3)
 class Books:
     """Running totals for each lane.
 
-    THEORETICAL is handle times edge. DUE is the same, corrected for rounding to chips and for
-    bets left undecided, so its mean is exactly the mean loss. RISK bounds the variance of the
-    difference: each round adds the square of the sum of the bets' SDs, as if all moved together.
+    THEORETICAL is handle times the edge of the situation in which each bet was made. DUE is the
+    same, corrected for rounding to chips and for bets left undecided, so its mean is exactly the
+    mean loss. RISK bounds the variance of the difference: each round adds the square of the sum of
+    the bets' SDs, as if all moved together.
     """
 
     counts: Ints  # (4, lanes)

@@ -21,6 +21,7 @@ from simcasino._session.lanes import TABLE
 from simcasino._session.spots import Spots, Turn
 
 NO_BET = 4 * _limits.MONEY
+NO_LEGAL_STAKE = NO_BET - 1  # the conditions can hold, but the stake is below the minimum
 
 _SITUATIONS = 256
 _WHILE_IDLE: dict[str, Any] = dict.fromkeys(("won", "lost", "pushed"), np.False_)
@@ -110,7 +111,7 @@ class Outlook:
         return not np.any(possible if self._reach is None else possible & self._reach)
 
     def cheapest(self, turn: Turn, lanes: Ints) -> Value:
-        """The least rack that would cover this bet in these lanes, or NO_BET."""
+        """The least rack that covers this bet in these lanes, else NO_LEGAL_STAKE or NO_BET."""
         spots = self._spots
         wager, least = spots.wager, spots.bet.minimum
 
@@ -129,9 +130,10 @@ class Outlook:
         elif (asked := spots.asked(turn, 0, True)) is not None:
             asked = asked.take(lanes)
         stake = spots.legal(asked)
-        possible = np.greater_equal(stake, least) & _may_be(True, wager.when, names, self._unknown)
+        possible = _may_be(True, wager.when, names, self._unknown)
         possible = possible & _may_be(False, wager.take_down, names, self._unknown)
         if self._reach is not None:
             possible = possible & self._reach.take(turn.cells[TABLE].take(lanes), axis=1)
         cost = spots.payer.outlay(np.atleast_1d(least if wager.bet_rest else np.maximum(stake, 0)))
+        cost = np.where(np.greater_equal(stake, least), cost, NO_LEGAL_STAKE)
         return np.atleast_2d(np.where(possible, cost, NO_BET)).min(axis=0)

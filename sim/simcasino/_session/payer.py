@@ -80,8 +80,11 @@ class Payer:
             self._charge(decided, code, net, books)
         if self._theory:
             amount = stakes.astype(float)
-            books.expected[THEORETICAL] += handle * self._theory.edge
-            books.expected[DUE] += amount * self._due.take(code, mode="wrap")
+            # Over a bet's life, `due` adds up to its stake times the edge where it was made.
+            due = amount * self._due.take(code, mode="wrap")
+            edge = self._theory.edge
+            books.expected[THEORETICAL] += due if edge is None else handle * edge
+            books.expected[DUE] += due
             swing += amount * self._spread.take(code, mode="wrap")
         return Settlement(net, kept, freed)
 

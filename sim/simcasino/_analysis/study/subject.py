@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from simcasino._analysis.notices import about_bets
 from simcasino._analysis.study.sample import Sessions
 from simcasino._analysis.study.summary import summarise
 from simcasino._compile.compile import compile_game
@@ -65,7 +66,7 @@ def seat(game: Game, strategy: Strategy, session: Session, actual: Game | None =
         return Player(setup, tabulate(setup))
 
     ideal = player(machine)
-    warnings = [warning for each in odds.values() for warning in each.warnings()]
+    warnings = about_bets(game, odds.values())
     dealer = Dealer(ideal.setup)
     if session.funds < np.max(dealer.cheapest(dealer.seat(1))):
         warnings.append(f'The bankroll covers no bet of "{strategy.name}", so ruin comes at once.')

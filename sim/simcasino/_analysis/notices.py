@@ -1,0 +1,81 @@
+"""What a report must say about the bets that it covers."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from simcasino._analysis.pricing.edge import rounded_edge
+from simcasino._exact.bets import BetOdds
+from simcasino._model.game import Bet, Game
+from simcasino._model.money import rough_odds, rough_percent, show_amount
+
+# A change in an edge is material if it is at least a tenth of a point, and a twentieth of the edge.
+_LEAST_CHANGE, _LEAST_SHARE = 0.001, 0.05
+_LONGEST_CONDITION = 120
+
+
+def about_bets(game: Game, solved: Iterable[BetOdds]) -> list[str]:
+    warnings = [*game.notes]
+    for odds in solved:
+        warnings += odds.bet.notes
+        warnings += (f'{odds.bet.place}: bet "{odds.bet.name}"{text}' for text in _faults(odds))
+        cause = "no roll meets its condition, or an earlier rule takes them all"
+        warnings += (
+            f'{rule.place}: bet "{odds.bet.name}": this rule never acts, because {cause}.'
+            for rule in (odds.idle_rules if odds.chance("win") and odds.chance("lose") else ())
+        )
+    return list(dict.fromkeys(warnings))
+
+
+def _faults(odds: BetOdds) -> Iterator[str]:
+    wins, loses = odds.chance("win"), odds.chance("lose")
+    if not odds.situations and not (wins and loses):
+        yield f" can never {'lose' if wins else 'win'}."
+    elif odds.edge < 0:
+        fair = rough_odds(odds.expected_loss / wins)
+        hint = f" Fair pays would be {fair}." if len(odds.bet.pays) == 1 and loses else ""
+        yield f" favours the player, by {_share(-odds.edge)}.{hint}"
+    if odds.situations and odds.least_edge < 0:
+        when = odds.situations[0].when
+        if len(when) > _LONGEST_CONDITION:
+            when = f"{when[:_LONGEST_CONDITION].rpartition(' ')[0]} ..."
+        exactly = f" ({odds.least_edge})" if odds.least_edge.denominator < 10**5 else ""
+        edge = f"{_share(odds.least_edge)}{exactly}"
+        yield f" favours the player when {when}: its edge there is {edge}."
+    taken_down = odds.edge_if_taken_down
+    if taken_down is not None and taken_down < min(float(odds.least_edge), 0.0) - 1e-7:
+        yield (
+            f" favours a player who takes it down at the right moment, by {_share(-taken_down)} "
+            'or more. "locked" says when it must stay.'
+        )
+
+
+def _share(value: Fraction | float) -> str:
+    return rough_percent(float(value), 3)
+
+
+def material(change: float, edge: float) -> bool:
+    return abs(change) >= max(_LEAST_CHANGE, _LEAST_SHARE * abs(edge))
+
+
+def about_rounding(odds: BetOdds, stakes: Iterable[int], chip: Fraction) -> Iterator[str]:
+    """At whichever of these stakes, in chips, rounding changes the edge most."""
+    bet = odds.bet
+    if not bet.commission and all((p.amount or 0).denominator == 1 for p in bet.prizes):
+        return
+    edges = {stake: rounded_edge(bet, odds.chances, stake) for stake in sorted(set(stakes))}
+    stake = max(edges, key=lambda stake: abs(edges[stake] - odds.edge), default=0)
+    if not stake or not material(float(edges[stake] - odds.edge), float(odds.edge)):
+        return
+    cause = f"rounding to chips of {show_amount(chip)} makes"
+    if bet.commission and not any(_fee(bet, stake, pays) for pays in bet.pays):
+        cause = "the commission rounds to nothing, which makes"
+    yield (
+        f'At a stake of {show_amount(stake * chip)} on "{bet.name}", {cause} the edge '
+        f"{_share(edges[stake])}, not {_share(odds.edge)}."
+    )
+
+
+def _fee(bet: Bet, stake: int, pays: Fraction) -> int:
+    return int(bet.commission.charge(np.array([stake]), pays)[0]) if bet.commission else 0
