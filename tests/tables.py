@@ -1,6 +1,7 @@
 """Seating a strategy written inline, and playing given rolls."""
 
 import simcasino
+from simcasino._analysis.fit import fitted
 from simcasino._analysis.study.subject import seat
 from simcasino._read.game.game import read_game
 from simcasino._read.nodes import parse_yaml
@@ -8,10 +9,12 @@ from simcasino._read.strategy.strategy import find_strategy, read_strategy
 
 
 def seated(game, strategy, session):
-    rules = read_game(game)
+    game = read_game(game)
     if ":" in strategy:
-        return seat(rules, read_strategy(parse_yaml(strategy, "inline"), rules, "inline"), session)
-    return seat(rules, find_strategy(strategy, rules), session)
+        chosen = read_strategy(parse_yaml(strategy, "inline"), game, "inline")
+    else:
+        chosen = find_strategy(strategy, game)
+    return seat(game, fitted(chosen, game), session)
 
 
 def replay(write, game, strategy, rolls, bankroll=100, **terms):

@@ -6,8 +6,9 @@ import pytest
 
 import simcasino
 from simcasino import InputError
-from simcasino._analysis.pricing.rewrite import data_of, rewrite
+from simcasino._analysis.pricing.rewrite import rewrite
 from simcasino._read.nodes import parse_yaml
+from simcasino._read.writing import data_of
 
 
 @pytest.fixture

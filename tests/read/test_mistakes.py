@@ -15,6 +15,14 @@ def winning(condition):
     return bet(f"win: {condition}", "pays: 1")
 
 
+def stateful(start, rule):
+    return bet(f"state: {{m: {start}}}", f"rules: [{rule}]")
+
+
+def player(bets):
+    return f"extends: craps\nplayer: {{bets: {bets}}}\n"
+
+
 MISTAKES = [
     (winning("totl == 4"), "4:10", 'bet "a": unknown name "totl". Did you mean "total"?'),
     (winning("'4 < totl'"), "4:15", 'Did you mean "total"?'),
@@ -87,6 +95,26 @@ MISTAKES = [
     ("extends: sicbo\nremove: [smal]\n", "2:10", 'Did you mean "small"?'),
     ("extends: sicbo\nplayer: {bets: {smal: 1}}\n", "2:17", 'Did you mean "small"?'),
     ("define: {x: x + 1}\n" + winning("x > 1"), "1:13", "defined by itself"),
+    (winning("len(d1) == 1"), "4:14", "len() gives the size of a list or a set"),
+    (winning("len('a') == 1"), "4:14", "this is a single value"),
+    (winning("total == [7, 11]"), "4:10", 'Use "in"'),
+    (winning("max([d1, d2]) == 6"), "4:10", "Write it like max(d1, d2)"),
+    (winning("total / 0 == 6"), "4:16", "division by zero"),
+    (winning("bankroll > 6"), "4:10", "only a strategy can read"),
+    (winning("up(a)"), "4:10", "known only in a strategy"),
+    (winning("!!bool all_same"), "4:10", "Remove it"),
+    (stateful("[]", "{when: 'm == []', pays: 1}"), "5:21", "len()"),
+    (stateful("[]", "{when: count(m) > 0, pays: 1}"), "5:20", "not a set"),
+    (stateful("[]", "{set: {m: total}}"), "5:23", '"m" is a set, and this is a single value'),
+    (stateful("0", "{set: {m: [total]}}"), "5:23", "start it as []"),
+    (bet("rules: [{lose: false}]"), "4:20", 'write "lose: true"'),
+    (bet("win: all_same", "pays: 1", "multiple: {1: 2}"), "6:15", 'only a "for" variable'),
+    (bet("win: all_same", "by: total", "pays:", "  1,000: 2"), "7:7", "Write 1000"),
+    ("define: {x: 4}\n" + bet("for: {n: x}", "win: all_same"), "5:14", "a list of fixed values"),
+    ("extends: craps\nremove: [come]\n", "2:10", '"come_odds" rides on "come", so remove that'),
+    (player("{pass: {stake: 5, when: shooter_out}}"), "2:40", 'known only in "after_roll"'),
+    (player("{pass: 5, pass_odds: 4x}"), "2:37", 'strategy "player": pass_odds is limited to 3x'),
+    (player("{pass: 5, pass_odds: 16}"), "2:37", "The nearest legal stake is 15"),
     ("", "1:1", "empty"),
     ("just some text", "1:1", "expected a game"),
     ("dice: 2d6\n---\ndice: 3d6\n", "2:1", "second document"),

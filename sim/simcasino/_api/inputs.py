@@ -8,9 +8,10 @@ from dataclasses import fields, replace
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from typing import Literal
 
 from simcasino import _limits
-from simcasino._compile.compile import compile_game
+from simcasino._analysis.fit import checked_machine, fitted
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
 from simcasino._files import check_target
@@ -41,7 +42,7 @@ def path_of(given: object, what: str) -> str:
 
 def load(game: Source, unpriced: bool = False) -> Machine:
     """Compiles every bet, so that a mistake anywhere in the file is reported."""
-    return compile_game(read_game(path_of(game, "game"), unpriced))
+    return checked_machine(read_game(path_of(game, "game"), unpriced))
 
 
 def count(value: Count, option: str, low: int = 1, high: int = _limits.NUMBER) -> int:
@@ -81,7 +82,7 @@ def strategy_of(game: Game, bets: Bets, system: str | None = None) -> Strategy:
         if system and not game.bet(name, terms["stake"].place).on:
             terms["system"] = numbers.argument(system, "--system")
         wagers[name] = _entries(terms)
-    strategy = read_strategy(_entries({"bets": _entries(wagers)}), game, "")
+    strategy = fitted(read_strategy(_entries({"bets": _entries(wagers)}), game, ""), game)
     return replace(strategy, name=", ".join(wager.wording for wager in strategy.wagers))
 
 
@@ -95,9 +96,11 @@ def strategies(
         raise InputError("this needs a --bet to work on", Place("--system"))
     given = named if isinstance(named, list | tuple) else [] if named is None else [named]
     found = [strategy_of(game, bets, system)] if bets else []
-    found += [find_strategy(path_of(each, "strategy"), game) for each in given]
+    found += [fitted(find_strategy(path_of(each, "strategy"), game), game) for each in given]
     if len(found) > _limits.STRATEGIES:
         raise InputError(f"at most {_limits.STRATEGIES} can be compared", Place("--strategy"))
+    if not found and (unfit := game.unfit_player):
+        raise InputError(unfit.cause, unfit.place)
     if not found and not game.player:
         example = f"--bet {game.bets[0].name}=10"
         raise InputError(f"say what to bet, as in {example}, or name a --strategy")
@@ -117,13 +120,19 @@ def terms_of(game: Game, **given: Amount | None) -> Terms:
     return read_terms(_entries(nodes), game)
 
 
-def session_of(game: Game, strategy: Strategy, given: Terms) -> Session:
+def session_of(
+    game: Game,
+    strategy: Strategy,
+    given: Terms,
+    *,
+    default_rounds: int | Literal["unlimited"] = _DEFAULT_ROUNDS,
+) -> Session:
     """The arguments come first, then the strategy's own terms, then the defaults."""
     stated = {f.name: v for f in fields(Terms) if (v := getattr(given, f.name)) is not None}
     terms = replace(strategy.terms, **stated)
     if given.shooters and not given.rounds:
         terms = replace(terms, rounds=None)
-    rounds = terms.rounds or ("unlimited" if terms.shooters else _DEFAULT_ROUNDS)
+    rounds = terms.rounds or ("unlimited" if terms.shooters else default_rounds)
     session = Session(
         bankroll=terms.bankroll or _default_bankroll(game, strategy),
         rounds=_limits.SESSION_CAP if rounds == "unlimited" else int(rounds),

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
+from simcasino._analysis.fit import checked_machine
 from simcasino._analysis.pricing.bet import BetPrice, price_bet
 from simcasino._analysis.pricing.repriced import Repriced, repriced_text
 from simcasino._analysis.pricing.search import search
@@ -127,7 +128,7 @@ def _figures(priced: Repriced | BetOdds) -> tuple[Fraction, int]:
 def _verify(text: str, path: Path, expected: dict[str, tuple[Fraction, int]]) -> None:
     """Reads the text back and solves it afresh."""
     game = game_from_tree(entries(parse_yaml(text, str(path)), "a game"), (path,))
-    actual = {name: _figures(odds) for name, odds in solve_bets(compile_game(game)).items()}
+    actual = {name: _figures(odds) for name, odds in solve_bets(checked_machine(game)).items()}
     for name in expected | actual:
         if actual.get(name) != expected.get(name):
             raise InputError(f'bet "{name}" does not read back as proposed. Set its pays by hand.')

@@ -2,8 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,14 +12,22 @@ from simcasino._model.arrays import Ints
 
 Face = int | str
 
+FIRST_WORD = 2**60  # the least code of a face that is a word
+
 
 @dataclass(frozen=True)
 class Die:
-    """`faces` may repeat. `weights` has one whole number for each, all 1 on a fair die."""
+    """`faces` may repeat. `weights` has one whole number for each, all 1 on a fair die.
+
+    `spellings` has each number that the file did not always write plainly, with how it did.
+    """
 
     name: str
     faces: tuple[Face, ...]
     weights: tuple[int, ...]
+    spellings: Mapping[int, tuple[str, ...]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     @cached_property
     def ways(self) -> dict[Face, int]:
@@ -52,7 +60,7 @@ def face_code(face: Face) -> int:
     """A number is itself. A word has a code above every number, the same in every game."""
     if isinstance(face, int):
         return face
-    return 2**60 + int.from_bytes(hashlib.blake2b(face.encode(), digest_size=7).digest())
+    return FIRST_WORD + int.from_bytes(hashlib.blake2b(face.encode(), digest_size=7).digest())
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
 
@@ -12,6 +13,8 @@ import numpy as np
 from simcasino import _limits
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Array
+from simcasino._model.dice import FIRST_WORD
+from simcasino._model.money import show_amount
 
 Value = Any  # an int64 or bool array, or a scalar of either
 Names = Callable[[str], Value]
@@ -20,18 +23,46 @@ _READING = re.compile(r"(?:total|high|low)(?::[\d,]+)?|all_same|d\d+|count:-?\d+
 SET_SIZE = 62  # a set is a bit mask in an int64
 
 
+class Name(str):
+    """What an expression reads. It is equal to its text, so it serves wherever that does.
+
+    A name is a reading of the roll (`total`, `d2`, `count:5`), money (`bankroll`), or a word with
+    its owner before a colon (`table:point`, `state:mark`, `counter:hits`, `stake:pass`).
+
+    >>> point = Name.of("table", "point")
+    >>> point, point.owner, point.word
+    ('table:point', 'table', 'point')
+    >>> Name("total").owner, Name("total").word
+    ('', 'total')
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, owner: str, word: object) -> "Name":
+        return cls(f"{owner}:{word}")
+
+    @property
+    def owner(self) -> str:
+        return self.partition(":")[0] if ":" in self else ""
+
+    @property
+    def word(self) -> str:
+        return self.split(":", 1)[-1]
+
+
 @dataclass(frozen=True)
 class Expr:
-    """An operation and its arguments. `value` holds a constant, a name or a table.
+    """An operation and its arguments. `value` holds a constant, a Name or a lookup's entries.
 
-    A name is a reading of the roll (`total`, `d2`, `count:5`) or has its owner before a colon
-    (`table:point`, `state:mark`, `counter:hits`, `stake:pass`).
+    A lookup's keys are in 1/`key_scale` of what the file wrote, which only its errors need to know.
     """
 
     op: str
     args: tuple["Expr", ...] = ()
     value: Any = None
     place: Place | None = field(default=None, compare=False, repr=False)
+    key_scale: int = field(default=1, compare=False, repr=False)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -51,7 +82,7 @@ def const(value: int) -> Expr:
 
 
 def name(key: str) -> Expr:
-    return Expr("name", value=key)
+    return Expr("name", value=Name(key))
 
 
 def readings_in(names: Iterable[str]) -> tuple[str, ...]:
@@ -169,6 +200,11 @@ def _lookup(expr: Expr, key: Value, live: Value) -> Array:
     if default is None and np.any(missing & live):
         lacking, where = np.broadcast_arrays(key, missing & live)
         first = int(lacking[where][0])
-        shown = first if abs(first) <= _limits.NUMBER else "this face"
+        shown = show_key(first, expr.key_scale) if abs(first) < FIRST_WORD else "this face"
         _fail_where(missing, live, f'there is no entry for {shown}: add one, or an "else"', expr)
     return np.where(missing, default or 0, np.take(values, at))
+
+
+def show_key(key: int, scale: int) -> str:
+    """As it would be written in a mapping, where a comma separates keys."""
+    return show_amount(Fraction(key, scale)).replace(",", "")

@@ -10,6 +10,7 @@ from simcasino._errors import InputError, Place, suggest
 from simcasino._model.dice import Die
 from simcasino._model.expr import FALSE, TRUE, Expr
 from simcasino._model.money import Commission
+from simcasino._model.parsed import Parsed
 from simcasino._model.rules import Rule, Variable, remark, rule_expressions
 from simcasino._model.strategy import Strategy
 
@@ -65,6 +66,7 @@ class Bet:
     variables: tuple[tuple[str, str], ...] = remark(())  # this member's `for` values, as text
     description: str = remark("")
     wording: tuple[str, ...] = remark(())  # the rules as written, a line each
+    extra_wording: tuple[str, ...] = remark(())  # its starting state and max_odds, likewise
     place: Place | None = remark(None)
     notes: tuple[str, ...] = remark(())  # warnings from reading it, for reports that use the bet
 
@@ -109,10 +111,14 @@ class Game:
     description: str = remark("")
     player: Strategy | None = remark(None)
     strategies: tuple[Strategy, ...] = remark(())
-    definitions: Mapping[str, Expr] = field(default_factory=dict, compare=False, repr=False)
+    definitions: Mapping[str, Parsed] = field(default_factory=dict, compare=False, repr=False)
     sources: tuple[str, ...] = remark(())  # the file, then those that it extends
     notes: tuple[str, ...] = remark(())  # warnings from reading it, for every report
     unfit_player: InputError | None = remark(None)  # why an inherited player cannot play here
+    unfit_strategies: tuple[tuple[str, InputError], ...] = remark(())  # likewise, by name
+    files: tuple[tuple[str, str], ...] = remark(())  # the name and text of each of `sources`
+    definition_wording: tuple[str, ...] = remark(())  # as written, a line each
+    table_wording: tuple[str, ...] = remark(())  # the table's start and rules, likewise
 
     @cached_property
     def _by_name(self) -> dict[str, Bet]:

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from simcasino._model.dice import Die
-from simcasino._model.expr import Expr
+from simcasino._model.expr import Expr, Name
 from simcasino._model.game import Bet, Game, Prize
 from simcasino._model.money import Commission
 from simcasino._model.rules import Rule, Variable
@@ -78,7 +78,7 @@ def spelt(value: object) -> str:
         return f"({', '.join(map(spelt, value))}{',' * (len(value) == 1)})"
     if isinstance(value, Fraction):
         return f"Fraction({value.numerator}, {value.denominator})"
-    if value is None or type(value) in (bool, int, str):
+    if value is None or type(value) in (bool, int, str, Name):
         return repr(value)
     raise TypeError(f"a {type(value).__name__} has no spelling")
 

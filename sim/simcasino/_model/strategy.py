@@ -61,6 +61,8 @@ class Wager:
     bet_rest: bool = False  # whether a short rack bets what is left
     wording: str = remark("")
     place: Place | None = remark(None)
+    stake_place: Place | None = remark(None)  # of the stake, unless a mapping picks it in play
+    times: Fraction | None = remark(None)  # the 2 of a stake of "2x"
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,14 @@ class Session:
 
 
 @dataclass(frozen=True)
+class Inheritance:
+    """What a game extends, as its file names it, and where."""
+
+    base: str
+    place: Place
+
+
+@dataclass(frozen=True)
 class Strategy:
     name: str = field(compare=False, repr=False)
     wagers: tuple[Wager, ...]
@@ -104,6 +114,8 @@ class Strategy:
     terms: Terms = remark(Terms())
     description: str = remark("")
     source: str = remark("")  # its file, if it has one of its own
+    label: str = remark("")  # what errors call it: its key in the game, or its file's stem
+    inherited: Inheritance | None = remark(None)  # if it was written for a game that this extends
 
     def expressions(self) -> Iterator[Expr]:
         for wager in self.wagers:

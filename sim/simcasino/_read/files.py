@@ -1,13 +1,14 @@
 """Finding game and strategy files."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
 from simcasino._read import keys, numbers
 from simcasino._read.fields import entries, text
-from simcasino._read.nodes import Entries, parse_yaml
+from simcasino._read.nodes import Entries, Node, parse_yaml
 from simcasino._read.text import read_text
 
 
@@ -42,8 +43,29 @@ def find(
     raise InputError(f'there is no file or bundled {kind} "{given}".{hint}', place)
 
 
-def read_tree(path: Path, kind: str) -> Entries:
-    root = parse_yaml(read_text(path, _limits.FILE_BYTES), str(path))
+@dataclass(frozen=True)
+class Document:
+    """One file or dict, as nodes and as text. `source` is its path, if it has one."""
+
+    tree: Entries
+    text: str
+    source: str
+    path: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.source
+
+
+def read_document(path: Path, kind: str) -> Document:
+    return document_of(read_text(path, _limits.FILE_BYTES), path, kind)
+
+
+def document_of(written: str, path: Path, kind: str) -> Document:
+    return Document(_checked(parse_yaml(written, str(path)), kind), written, str(path), path)
+
+
+def _checked(root: Node, kind: str) -> Entries:
     tree = entries(root, f'a {kind}, with keys such as "name" and "bets"')
     if "format" in tree.values and numbers.whole(tree.values["format"]) > keys.FORMAT:
         cause = f"this simcasino reads formats up to {keys.FORMAT}. Upgrade it to read this file."
@@ -54,7 +76,7 @@ def read_tree(path: Path, kind: str) -> Entries:
 def catalogue(kind: str) -> list[dict[str, str]]:
     listed = []
     for label, path in bundled(kind).items():
-        values = read_tree(path, kind).values
+        values = read_document(path, kind).tree.values
         about: list[str] = [key for key in ("name", "game", "description") if key in values]
         listed.append({"id": label} | {key: text(values[key]) for key in about})
     return listed

@@ -7,8 +7,9 @@ turn `7:6` into 426, `off` into false and `010` into 8.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
@@ -25,13 +26,29 @@ _CURLY_WHOLE = re.compile(r"“([^“”]*)”|‘([^‘’]*)’")
 
 
 @dataclass(frozen=True)
+class Given:
+    """A "decimal" may have been rounded by its writer, and an "exact" number cannot."""
+
+    kind: Literal["exact", "decimal", "truth", "nothing"]
+    number: Fraction | None = None
+
+
+@dataclass(frozen=True)
 class Scalar:
-    """`place` is that of the text's first character. `inline` text lies on that one line."""
+    """`place` is that of the text's first character. `inline` text lies on that one line.
+
+    A value that came from Python and not as text is in `given`. Its `text` is then only shown.
+    """
 
     text: str
     place: Place
     quoted: bool = False
     inline: bool = True
+    given: Given | None = None
+
+    @property
+    def number(self) -> Fraction | None:
+        return self.given.number if self.given else None
 
     @property
     def empty(self) -> bool:
@@ -52,6 +69,18 @@ class Entries:
 
 
 Node = Scalar | Items | Entries
+Route = tuple[str | int, ...]  # the keys and list positions that lead to a value
+
+
+def node_at(node: Node, route: Route) -> Node | None:
+    for step in route:
+        if isinstance(node, Entries) and isinstance(step, str) and step in node.values:
+            node = node.values[step]
+        elif isinstance(node, Items) and isinstance(step, int):
+            node = node.items[step]
+        else:
+            return None
+    return node
 
 
 def parse_yaml(text: str, source: str) -> Node:
@@ -145,7 +174,8 @@ class _Builder:
             self._count(size, place)
             return known
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            raise InputError('"!" starts a YAML tag, and none is used here. Write "not".', place)
+            fix = "Remove it." if event.tag.startswith("tag:") else 'Write "not".'
+            raise InputError(f'"!" starts a YAML tag, and none is used here. {fix}', place)
         before = self._size
         self._count(1, place)
         node: Node

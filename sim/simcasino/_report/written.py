@@ -12,6 +12,7 @@ from simcasino._read.game.extends import read_game_tree
 from simcasino._read.game.game import game_from_tree
 from simcasino._read.nodes import Entries, Items, Node
 from simcasino._read.text import read_text
+from simcasino._read.writing import one_line as one_line
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,6 @@ def read_written(game: Game) -> Written | None:
         return Written(tree, tuple((p.name, read_text(p, _limits.FILE_BYTES)) for p in paths))
     except InputError:
         return None
-
-
-def one_line(node: Node) -> str:
-    if isinstance(node, Entries):
-        return "{" + ", ".join(f"{k}: {one_line(v)}" for k, v in node.values.items()) + "}"
-    if isinstance(node, Items):
-        return "[" + ", ".join(map(one_line, node.items)) + "]"
-    return node.text
 
 
 def definitions(written: Written) -> Iterator[str]:

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from simcasino._analysis.pricing.rewrite import Data
+from simcasino._model.expr import show_key
+from simcasino._read.expression.mapping import Selector
 from simcasino._read.expression.scope import Scope, Typed
-from simcasino._read.nodes import Entries, Items, Node
-
-Route = tuple[str | int, ...]  # the keys and list positions that lead to a value
+from simcasino._read.nodes import Route
+from simcasino._read.writing import Data
 
 
 @dataclass(frozen=True)
@@ -23,22 +23,11 @@ class Member:
     keys: dict[Route, str | None] = field(default_factory=dict)
     changed: list[Route] = field(default_factory=list)
 
-    def put(self, route: Route, by: Typed | None, old: Data, new: Data) -> None:
+    def put(self, route: Route, by: Selector | None, old: Data, new: Data) -> None:
         self.values[route] = new
-        self.keys[route] = _literal(by) if by and by.constant else None
+        self.keys[route] = _literal(by.value) if by and by.constant else None
         if new != old:
             self.changed.append(route)
-
-
-def node_at(node: Node, route: Route) -> Node | None:
-    for step in route:
-        if isinstance(node, Entries) and isinstance(step, str) and step in node.values:
-            node = node.values[step]
-        elif isinstance(node, Items) and isinstance(step, int):
-            node = node.items[step]
-        else:
-            return None
-    return node
 
 
 def regroup(
@@ -75,7 +64,7 @@ def regroup(
 def _literal(value: Typed) -> Data:
     if value.kind == "list":
         return [_literal(member) for member in value.members]
-    return value.word or str(int(value.expr.value))
+    return value.word or show_key(int(value.expr.value), value.scale)
 
 
 def _test(member: Member) -> str:

@@ -9,8 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from simcasino import _limits
-from simcasino._analysis.pricing.regroup import Member, Route, node_at, regroup
-from simcasino._analysis.pricing.rewrite import Data, data_of, rewrite
+from simcasino._analysis.pricing.regroup import Member, regroup
+from simcasino._analysis.pricing.rewrite import rewrite
 from simcasino._errors import InputError
 from simcasino._model.dice import face_code
 from simcasino._model.expr import Expr
@@ -18,14 +18,15 @@ from simcasino._model.game import Bet, Claim, Game
 from simcasino._model.money import show_amount, show_odds
 from simcasino._read import keys, numbers
 from simcasino._read.expression.binder import bind
-from simcasino._read.expression.family import members, pick, selector
+from simcasino._read.expression.family import members
+from simcasino._read.expression.mapping import Selector, keyed, pick, selector
 from simcasino._read.expression.scope import Scope
 from simcasino._read.fields import Fields, entries, items
-from simcasino._read.game.dice import read_face
 from simcasino._read.game.extends import read_game_tree
 from simcasino._read.game.game import game_from_tree
-from simcasino._read.nodes import Entries, Node, Scalar, parse_yaml
+from simcasino._read.nodes import Entries, Node, Route, Scalar, node_at, parse_yaml
 from simcasino._read.text import read_text
+from simcasino._read.writing import Data, data_of
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,13 @@ def repriced_text(
     notes: list[str] = []
     wanted = data_of(tree) | {"bets": _bets(entries(tree.values["bets"], "bets"), game, new, notes)}
     wanted = {"name": game.name} | wanted  # else it would take the name of the new file
+    notes += _drop_unfit(wanted, game)
     bare = {key: value for key, value in wanted.items() if key not in ("player", "strategies")}
     after = game_from_tree(entries(parse_yaml(rewrite("{}", bare)[0], str(path)), "a game"), paths)
-    for route in [("player",), *(("strategies", each.name) for each in game.strategies)]:
+    for route in [
+        *([("player",)] if game.player else []),
+        *(("strategies", each.name) for each in game.strategies),
+    ]:
         if wagers := node_at(tree, (*route, "bets")):
             owner = wanted if len(route) == 1 else wanted["strategies"]
             owner[route[-1]]["bets"] = _wagers(entries(wagers, "bets"), after, route[-1], notes)
@@ -61,6 +66,16 @@ def repriced_text(
         notes.append("The layout could not be kept. Comments are gathered at the top.")
     loose = [line for each in (tops if kept else [*tops, base]) for line in _comments(each)]
     return "".join(f"{line}\n" for line in (f"# {heading}", *loose)) + text, notes
+
+
+def _drop_unfit(wanted: dict[str, Data], game: Game) -> Iterator[str]:
+    """What the game inherits and cannot use would be a mistake in a file that stands alone."""
+    if game.unfit_player:
+        del wanted["player"]
+        yield "The inherited player does not fit this game, and is left out."
+    for name, _ in game.unfit_strategies:
+        del wanted["strategies"][name]
+        yield f"The inherited strategy {name} does not fit this game, and is left out."
 
 
 def _comments(text: str) -> Iterator[str]:
@@ -93,7 +108,7 @@ def _bets(given: Entries, game: Game, new: Mapping[str, Repriced], notes: list[s
                     node = owner.node.values.get("pays", Scalar("", owner.place))
                     node = pick(node, chooser) if rule.prize.op == "const" else node
                     bet = new[label].bet if label in new else old
-                    pays = _pays(node, rule.prize, old, bet, game)
+                    pays = _pays(node, chooser, rule.prize, old, bet, game)
                     member.put(route, chooser, data_of(node), pays)
             multiple = data_of(pick(fields["multiple"], by)) if "multiple" in fields else None
             step = new[label].bet.multiple if label in new else old.multiple
@@ -110,7 +125,7 @@ def _bets(given: Entries, game: Game, new: Mapping[str, Repriced], notes: list[s
     return written
 
 
-def _pays(node: Node, index: Expr, old: Bet, new: Bet, game: Game) -> Data:
+def _pays(node: Node, by: Selector | None, index: Expr, old: Bet, new: Bet, game: Game) -> Data:
     """`index` picks the prize. A pay that has not changed keeps its wording."""
 
     def worded(entry: Node, prize: int) -> Data:
@@ -124,8 +139,9 @@ def _pays(node: Node, index: Expr, old: Bet, new: Bet, game: Game) -> Data:
     codes, found, default = index.value
     prizes = dict(zip(codes, found, strict=True))
     if isinstance(node, Entries):
+        of_key = {key: prizes[code] for code, key in keyed(node, by)[1].items()}
         return {
-            key: worded(entry, default if key == "else" else prizes[_first_code(key, entry)])
+            key: worded(entry, default if key == "else" else of_key[key])
             for key, entry in node.values.items()
         }
     if default is not None:
@@ -135,10 +151,6 @@ def _pays(node: Node, index: Expr, old: Bet, new: Bet, game: Game) -> Data:
     for code, prize in prizes.items():
         groups.setdefault(worded(node, prize), []).append(str(faces.get(code, code)))
     return {", ".join(values): pays for pays, values in groups.items()}
-
-
-def _first_code(key: str, entry: Node) -> int:
-    return face_code(read_face(Scalar(key.split(",")[0].strip(), entry.place)))
 
 
 def _claim(claim: Claim, edge: Fraction) -> str:

@@ -4,8 +4,6 @@ The text is walked in order beside the data that it should hold. An alias or a m
 for as long as its anchor, as edited, still gives what is wanted. Otherwise it is written out.
 """
 
-import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,20 +11,8 @@ from typing import Any
 import yaml
 
 from simcasino._errors import InputError
-from simcasino._read.nodes import Items, Node, Scalar, mended, parse_yaml
-
-Data = Any  # text, None for an empty value, or a list or dict of these
-
-_WIDTH = 100
-_BARE = re.compile(r"(?:[\w(.$]|-(?=\w))(?:[^:#\n]|:(?=\w))*(?<!\s)")
-
-
-def data_of(node: Node) -> Data:
-    if isinstance(node, Scalar):
-        return None if node.empty else node.text
-    if isinstance(node, Items):
-        return [data_of(item) for item in node.items]
-    return {key: data_of(value) for key, value in node.values.items()}
+from simcasino._read.nodes import mended, parse_yaml
+from simcasino._read.writing import Data, block, data_of, inline, pair, yaml_text
 
 
 def rewrite(text: str, wanted: dict[str, Data]) -> tuple[str, bool]:
@@ -38,35 +24,7 @@ def rewrite(text: str, wanted: dict[str, Data]) -> tuple[str, bool]:
                 return edited.rstrip("\n") + "\n", True
         except (yaml.YAMLError, InputError):
             continue
-    return "".join(_pair(key, value, 0) for key, value in wanted.items())[1:] + "\n", False
-
-
-def _inline(value: Data, bracketed: bool) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{_inline(key, True)}: {_inline(item, True)}" for key, item in value.items())
-        return f"{{{', '.join(pairs)}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(_inline(item, True) for item in value)}]"
-    if value is None:
-        return "~"
-    bare = _BARE.fullmatch(value) and value != "null" and value.isprintable()
-    if bare and not (bracketed and re.search(r"[,\[\]{}?:]", value)):
-        return str(value)
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _block(value: Data, indent: int) -> str:
-    """What follows the colon of a key that is `indent` columns in."""
-    line = _inline(value, False)
-    if not value or isinstance(value, str) or ('"' not in line and indent + len(line) < _WIDTH / 2):
-        return f" {line}"
-    if isinstance(value, dict):
-        return "".join(_pair(key, item, indent + 2) for key, item in value.items())
-    return "".join(f"\n{' ' * indent}  - {_block(item, indent + 2).lstrip()}" for item in value)
-
-
-def _pair(key: str, value: Data, indent: int) -> str:
-    return f"\n{' ' * indent}{_inline(key, False)}:{_block(value, indent)}"
+    return yaml_text(wanted), False
 
 
 @dataclass(frozen=True)
@@ -119,7 +77,7 @@ class _Editor:
             fits = isinstance(wanted, list) and len(wanted) == len(span.parts)
             for part, item in zip(span.parts, wanted, strict=True) if fits else ():
                 if not self._fit(part, item):
-                    self._edits.append((part.start, part.end, _inline(item, True)))
+                    self._edits.append((part.start, part.end, inline(item, True)))
         else:
             fits = isinstance(wanted, dict) and self._fit_mapping(span, wanted)
         if fits and event.anchor:
@@ -160,7 +118,7 @@ class _Editor:
             if key in gone:
                 self._edits.append((self._line_before(name) or 0, self._line_end(value), ""))
             elif key != "<<" and not self._fit(value, wanted[key]):
-                new = f" {_inline(wanted[key], True)}" if flow else _block(wanted[key], indent)
+                new = f" {inline(wanted[key], True)}" if flow else block(wanted[key], indent)
                 self._edits.append((name.end, value.end, f":{new}"))
         # A new key goes after the one that it follows in `wanted`.
         at = self._line_end(span)
@@ -168,7 +126,7 @@ class _Editor:
             at = self._line_before(keys[0]) or at
         for key, value in wanted.items():
             if key in added:
-                self._edits.append((at, at, _pair(key, value, indent)))
+                self._edits.append((at, at, pair(key, value, indent)))
             elif key in pairs:
                 at = self._line_end(pairs[key][1])
         return True

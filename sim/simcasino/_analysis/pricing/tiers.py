@@ -8,7 +8,7 @@ from simcasino._compile.compile import compile_game
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError
 from simcasino._model.dice import face_code
-from simcasino._model.expr import Expr, Value, evaluate
+from simcasino._model.expr import Expr, Name, Value, evaluate
 from simcasino._model.game import Bet
 from simcasino._read.game.outcome_rules import open_tier
 
@@ -53,7 +53,7 @@ def _values(machine: Machine, bet: Bet, by: Expr, prize: int) -> tuple[int, ...]
     variables = [each.name for each in machine.game.bet(bet.on or bet.name).state]
 
     def read(key: str) -> Value:
-        owner, _, word = key.partition(":")
+        owner, word = Name(key).owner, Name(key).word
         if owner == "table":
             return machine.table.column(word)[tables, None]
         if owner == "state":

@@ -7,10 +7,19 @@ from fractions import Fraction
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.dice import Face, face_code
-from simcasino._model.expr import FALSE, TRUE, Expr, const, name
-from simcasino._read.expression.kinds import aligned, as_number, as_set, as_whole, operation
-from simcasino._read.expression.scope import Scope, Typed, literal, money
+from simcasino._model.expr import FALSE, TRUE, Expr, Name, const, name
+from simcasino._model.parsed import Parsed
+from simcasino._read.expression.kinds import (
+    OVER_DICE,
+    aligned,
+    as_number,
+    as_set,
+    as_whole,
+    operation,
+)
+from simcasino._read.expression.scope import Scope, Typed, listing, literal, money
 from simcasino._read.expression.syntax import parse_expression
+from simcasino._read.expression.twins import check_named, comparable, counted
 from simcasino._read.fields import scalar
 from simcasino._read.nodes import Node
 
@@ -18,6 +27,8 @@ _ROLL = ("total", "high", "low", "all_same", "distinct", "most_alike")
 _FUNCTIONS = ("count", "min", "max", "abs", "len")
 _BET_FUNCTIONS = ("stake", "up", "won", "lost", "pushed")
 _TRUTHS = {"true": TRUE, "false": FALSE}
+
+_Named = dict[Typed, list[Typed]]  # what each value is compared with
 
 
 def bind(node: Node, scope: Scope) -> Typed:
@@ -34,13 +45,13 @@ class _Binder:
         self._terms = 0
         self._depth = 0
 
-    def _spend(self, terms: int, tree: Expr) -> None:
+    def _spend(self, terms: int, tree: Parsed) -> None:
         self._terms += terms
         if self._terms > _limits.EXPRESSION_TERMS:
             cause = f"written out, this passes the limit of {_limits.EXPRESSION_TERMS:,} terms"
             raise InputError(cause, tree.place)
 
-    def bind(self, tree: Expr) -> Typed:
+    def bind(self, tree: Parsed) -> Typed:
         self._spend(1, tree)
         self._depth += 1
         if self._depth > 2 * _limits.EXPRESSION_DEPTH:
@@ -49,7 +60,7 @@ class _Binder:
         self._depth -= 1
         return value
 
-    def truth(self, tree: Expr) -> Expr:
+    def truth(self, tree: Parsed) -> Expr:
         value = self.bind(tree)
         if value.kind == "truth":
             return value.expr
@@ -58,33 +69,53 @@ class _Binder:
             raise InputError(f'{cause} or "total in [7, 11]".', tree.place)
         return operation("!=", (value.expr, const(0)), tree.place)
 
-    def _number(self, tree: Expr) -> Typed:
+    def _number(self, tree: Parsed) -> Typed:
         return as_number(self.bind(tree), tree.place)
 
-    def _dispatch(self, tree: Expr) -> Typed:
+    def _dispatch(self, tree: Parsed) -> Typed:
         op, place = tree.op, tree.place
         if op == "number":
-            if tree.value.denominator != 1 and self._scope.chip is None:
+            if tree.number.denominator == 1:
+                plain = tree.text == str(tree.number) or not self._scope.twins.has(tree.text)
+                return self._scope.face(int(tree.number) if plain else tree.text)
+            if self._scope.chip is None:
                 raise InputError("a game's rules use whole numbers only", place)
-            return literal(tree.value)
+            return literal(tree.number)
         if op == "word":
-            digits = re.fullmatch("-?[0-9]{1,9}", tree.value)
-            return literal(int(tree.value) if digits else tree.value)
-        if op == "list":
-            return Typed(Expr("list"), "list", members=tuple(map(self.bind, tree.args)))
+            return self._scope.face(tree.text)
+        if op in ("list", "range"):
+            return listing(map(self.bind, tree.args))
         if op == "name":
             return self._name(tree)
         if op == "call":
             return self._call(tree)
         if op in ("and", "or", "not"):
-            return Typed(operation(op, [self.truth(arg) for arg in tree.args], place), "truth")
+            return self._logic(tree)
         if op == "if":
             return self._choice(tree)
         if op in ("==", "!=", "in"):
-            return self._equality(tree)
+            named: _Named = {}
+            value = self._equality(tree, named)
+            self._check_twins(named, tree)
+            return value
         return self._arithmetic(tree)
 
-    def _choice(self, tree: Expr) -> Typed:
+    def _logic(self, tree: Parsed) -> Typed:
+        # In `d1 == "0" or d1 == "00"` the two are named together, as they would be in a list.
+        together = {"or": ("==", "in"), "and": ("!=",), "not": ()}[tree.op]
+        named: _Named = {}
+        parts = [
+            self._equality(arg, named).expr if arg.op in together else self.truth(arg)
+            for arg in tree.args
+        ]
+        self._check_twins(named, tree)
+        return Typed(operation(tree.op, parts, tree.place), "truth")
+
+    def _check_twins(self, named: _Named, tree: Parsed) -> None:
+        for subject, values in named.items():
+            check_named(subject, values, self._scope, tree.place)
+
+    def _choice(self, tree: Parsed) -> Typed:
         test = self.truth(tree.args[0])
         sides = [self.bind(arg) for arg in tree.args[1:]]
         kinds = {side.kind for side in sides}
@@ -97,7 +128,8 @@ class _Binder:
         chosen = operation("if", [test, *exprs], tree.place)
         return Typed(chosen, "face" if "face" in kinds else "number", scale)
 
-    def _equality(self, tree: Expr) -> Typed:
+    def _equality(self, tree: Parsed, named: _Named) -> Typed:
+        """Adds what is compared to `named`."""
         left, right = map(self.bind, tree.args)
         others: Sequence[Typed] = (right,)
         if tree.op == "in":
@@ -108,21 +140,32 @@ class _Binder:
                 raise InputError('"in" needs a list, such as [7, 11]', tree.args[1].place)
             others = right.members
             self._spend(len(others), tree)
+        elif left.several or right.several:
+            cause = f'"{tree.op}" compares single values, and this has a list or a set'
+            test = "in" if tree.op == "==" else "not in"
+            raise InputError(f'{cause}. Use "{test}", or compare its len().', tree.place)
+        if self._scope.twins.spellings:
+            subject = right if left.constant and tree.op != "in" else left
+            named.setdefault(subject, []).extend((left, *others))
         for other in others:
             for one, word in ((left, other.word), (other, left.word)):
-                if word is not None and any(":" not in key for key in one.expr.names):
+                if word is not None and any(not Name(key).owner for key in one.expr.names):
                     self._check_word(word, tree.args[one is left].place)
-        exprs, _ = aligned((left, *others), tree.place)
+        exprs, _ = aligned(comparable((left, *others), self._scope, tree.place), tree.place)
         return Typed(operation(tree.op, exprs, tree.place), "truth")
 
-    def _arithmetic(self, tree: Expr) -> Typed:
+    def _arithmetic(self, tree: Parsed) -> Typed:
         op, place = tree.op, tree.place
         values = [self.bind(arg) for arg in tree.args]
         if op == "+" and any(value.kind == "set" for value in values):
+            if not all(value.several for value in values):
+                raise InputError("add a list to a set, as in seen + [total]", place)
             return as_set(values, place)
         values = [as_number(value, arg.place) for value, arg in zip(values, tree.args, strict=True)]
         if op == "/":
-            if self._scope.chip is None or not values[1].constant or not values[1].expr.value:
+            if values[1].constant and not values[1].expr.value:
+                raise InputError("division by zero", place)
+            if self._scope.chip is None or not values[1].constant:
                 raise InputError('write "//", which divides and rounds down', place)
             op, values[1] = "*", literal(Fraction(values[1].scale, values[1].expr.value))
         if op == "*":
@@ -142,16 +185,16 @@ class _Binder:
         if word not in words:
             raise InputError(f'no die has the face "{word}".{suggest(word, words)}', place)
 
-    def _needs_roll(self, tree: Expr) -> None:
+    def _needs_roll(self, tree: Parsed) -> None:
         if not self._scope.after_roll:
             raise InputError(
-                f'"{tree.value}" is not known here, before the dice are rolled. Keep what you '
+                f'"{tree.text}" is not known here, before the dice are rolled. Keep what you '
                 "need from the last roll in a state or a counter.",
                 tree.place,
             )
 
-    def _name(self, tree: Expr) -> Typed:
-        word, scope = tree.value, self._scope
+    def _name(self, tree: Parsed) -> Typed:
+        word, scope = tree.text, self._scope
         if word in scope.names:
             return scope.names[word]
         if word in scope.definitions:
@@ -165,10 +208,16 @@ class _Binder:
             return literal(word)
         if group := self._dice_named(word):
             self._needs_roll(tree)
-            each = [self._reading(Expr("name", value=die, place=tree.place)) for die in group]
+            each = [self._reading(Parsed("name", text=die, place=tree.place)) for die in group]
             if len(each) == 1:
                 return each[0]
             return Typed(operation("+", [as_number(d, tree.place).expr for d in each], tree.place))
+        if word == "shooter_out" and scope.bets:
+            where = "in a game with shooters" if scope.after_roll else 'in "after_roll"'
+            raise InputError(f'"shooter_out" is known only {where}', tree.place)
+        if word in ("bankroll", "rack", "net") and scope.chip is None:
+            cause = f'"{word}" is the player\'s money, which only a strategy can read'
+            raise InputError(cause, tree.place)
         known = [*scope.names, *scope.definitions, *(_ROLL if scope.after_roll else ())]
         known += [face for face in self._faces() if isinstance(face, str)]
         hint = f" Did you mean stake({word}) or up({word})?" if word in scope.bets else ""
@@ -179,28 +228,40 @@ class _Binder:
         form = re.compile(rf"{re.escape(word)}(?: [0-9]+)?")
         return [f"d{i}" for i, die in enumerate(self._scope.dice, 1) if form.fullmatch(die.name)]
 
-    def _reading(self, tree: Expr) -> Typed:
-        word, dice = tree.value, self._scope.dice
+    def _reading(self, tree: Parsed) -> Typed:
+        word, dice = tree.text, self._scope.dice
         if word == "all_same":
             return Typed(name(word), "truth")
         if word in ("distinct", "most_alike"):
             self._spend(len(self._faces()), tree)
-            counts = [name(f"count:{face_code(face)}") for face in self._faces()]
+            counts = [name(Name.of("count", face_code(face))) for face in self._faces()]
             if word == "most_alike":
                 return Typed(Expr("max", tuple(counts)))
             return Typed(Expr("+", tuple(Expr("min", (count, const(1))) for count in counts)))
         if word in _ROLL:
-            if not all(die.numeric for die in dice):
-                cause = f'"{word}" needs numbers, but some faces are words. Use count() or d1.'
-                raise InputError(cause, tree.place)
-            return Typed(name(word))
-        if int(word[1:]) > len(dice):
+            return Typed(name(word)) if all(die.numeric for die in dice) else self._counted(tree)
+        position = int(word[1:])
+        if position > len(dice):
             raise InputError(f'there is no "{word}": the last die is d{len(dice)}', tree.place)
-        return Typed(name(word), "number" if dice[int(word[1:]) - 1].numeric else "face")
+        if dice[position - 1].numeric:
+            return Typed(name(word))
+        return Typed(name(word), "face", number=counted(position, dice[position - 1]))
 
-    def _call(self, tree: Expr) -> Typed:
-        function, place = tree.value, tree.place
+    def _counted(self, tree: Parsed) -> Typed:
+        """`total`, `high` or `low`, where some faces are words. Those may be twins of numbers."""
+        dice = self._scope.dice
+        values = [value for i, die in enumerate(dice, 1) if (value := counted(i, die))]
+        if len(values) < len(dice):
+            cause = f'"{tree.text}" needs numbers, but some faces are words. Use count() or d1.'
+            raise InputError(cause, tree.place)
+        [op] = (op for op, reading in OVER_DICE.items() if reading == tree.text)
+        return Typed(operation(op, values, tree.place), face=name("d1") if len(dice) == 1 else None)
+
+    def _call(self, tree: Parsed) -> Typed:
+        function, place = tree.text, tree.place
         known = _FUNCTIONS + (_BET_FUNCTIONS if self._scope.bets else ())
+        if function in _BET_FUNCTIONS and function not in known:
+            raise InputError(f"{function}() is known only in a strategy's conditions", place)
         if function not in known:
             raise InputError(f'unknown function "{function}".{suggest(function, known)}', place)
         single = function in ("count", "abs", "len")
@@ -211,41 +272,52 @@ class _Binder:
         if function == "count":
             self._needs_roll(tree)
             value = self.bind(tree.args[0])
-            faces = dict.fromkeys(value.members) if value.kind == "list" else (value,)
+            if value.kind == "set":
+                raise InputError("count() takes a face or a list of faces, not a set", place)
+            listed = value.members if value.kind == "list" else (value,)
+            check_named(None, listed, self._scope, place)
+            faces = dict.fromkeys(listed)
             counts = [self._count(face, tree.args[0]) for face in faces]
             return Typed(counts[0] if len(counts) == 1 else Expr("+", (const(0), *counts)))
         if function == "len":
             value = self.bind(tree.args[0])
             if value.kind == "list":
                 return literal(len(value.members))
+            if value.kind != "set":
+                cause = "len() gives the size of a list or a set, and this is a single value"
+                raise InputError(cause, tree.args[0].place)
             return Typed(operation("len", (as_set([value], place).expr,), place))
+        if function != "abs" and any(arg.op in ("list", "range") for arg in tree.args):
+            raise InputError(
+                f"{function}() takes no list. Write it like {function}(d1, d2).", place
+            )
         exprs, scale = aligned([self._number(arg) for arg in tree.args], place)
         return Typed(operation(function, exprs, place), scale=scale)
 
-    def _count(self, face: Typed, tree: Expr) -> Expr:
+    def _count(self, face: Typed, tree: Parsed) -> Expr:
         if face.word is not None:
             self._check_word(face.word, tree.place)
         code = face.expr if face.kind == "face" else as_whole(face, tree.place)
         if code.op == "const":
             self._spend(1, tree)
-            return name(f"count:{code.value}")
+            return name(Name.of("count", code.value))
         codes = sorted(map(face_code, self._faces()))
         self._spend(len(codes), tree)
-        return Expr("pick", (code, *(name(f"count:{each}") for each in codes)), tuple(codes))
+        return Expr("pick", (code, *(name(Name.of("count", each)) for each in codes)), tuple(codes))
 
-    def _about_bets(self, tree: Expr) -> Typed:
-        function, scope = tree.value, self._scope
+    def _about_bets(self, tree: Parsed) -> Typed:
+        function, scope = tree.text, self._scope
         if function not in ("stake", "up"):
             self._needs_roll(tree)
         parts = []
         for arg in tree.args:
             if arg.op not in ("name", "word"):
                 raise InputError(f"{function}() takes the names of bets", arg.place)
-            bet = scope.fill(arg.value, arg.place)
+            bet = scope.fill(arg.text, arg.place)
             if bet not in scope.bets:
                 cause = f'this strategy makes no bet "{bet}".{suggest(bet, scope.bets)}'
                 raise InputError(cause, arg.place)
-            parts.append(f"{function}:{bet}")
+            parts.append(Name.of(function, bet))
         if function == "stake" and scope.chip:
             stakes = tuple(money(key, scope.chip).expr for key in parts)
             return Typed(Expr("+", stakes), scale=scope.chip.denominator)

@@ -1,20 +1,19 @@
-"""Families (`for`), and values picked from a mapping (`by`)."""
+"""Families: one entry with `for` that stands for several."""
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
-from simcasino._model.dice import Face, face_code
-from simcasino._model.expr import Expr, const, evaluate, name
+from simcasino._model.dice import Face
+from simcasino._model.expr import evaluate, name
 from simcasino._read.expression.binder import bind, condition
-from simcasino._read.expression.kinds import as_number
-from simcasino._read.expression.scope import Scope, Typed, literal
+from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.faces import read_faces
 from simcasino._read.fields import Fields, entries, items, text
-from simcasino._read.game.dice import read_face, read_faces
-from simcasino._read.nodes import Entries, Items, Node, Scalar
+from simcasino._read.nodes import Items, Node, Scalar
 
 _Value = Face | tuple[Face, ...]
 
@@ -31,7 +30,7 @@ def members(
     lists = []
     for variable, node in given.values.items():
         scope.check_new(variable, given.keys[variable])
-        lists.append(_values(node, scope))
+        lists.append(_twins_spelt(_values(node, scope), scope, node.place))
     if math.prod(map(len, lists)) > 10 * _limits.BETS:
         cause = f'"for" makes more than {10 * _limits.BETS:,} combinations, which is the limit'
         raise InputError(cause, given.place)
@@ -39,9 +38,9 @@ def members(
     left_out = {text(node): node.place for node in listed}
     labels = []
     for values in itertools.product(*lists):
-        pairs = dict(zip(given.values, values, strict=True))
+        pairs = dict(zip(given.values, map(scope.face, values), strict=True))
         member = replace(
-            scope.having({variable: literal(value) for variable, value in pairs.items()}),
+            scope.having(pairs),
             labels={variable: _label(value) for variable, value in pairs.items()},
         )
         if "where" in fields:
@@ -67,64 +66,25 @@ def _values(node: Node, scope: Scope) -> list[_Value]:
     if isinstance(node, Scalar) and node.text in scope.definitions:
         named = bind(node, scope).members
         if named and all(member.constant for member in named):
-            return [m.expr.value if m.word is None else m.word for m in named]
+            return [m.word or m.expr.value if m.written is None else m.written for m in named]
+        cause = (
+            f'"for" needs a list of fixed values, and "{node.text}" is defined as something else'
+        )
+        raise InputError(cause, node.place)
     return list(read_faces(node))
 
 
-def _label(value: _Value) -> str:
-    if not isinstance(value, tuple):
-        return str(value)
-    return ("" if all(len(str(face)) == 1 for face in value) else "_").join(map(str, value))
+def _twins_spelt(values: list[_Value], scope: Scope, place: Place) -> list[_Value]:
+    """Where a family has a member for both 0 and 00, each names its own face."""
+    twins = [face for face in values if not isinstance(face, tuple) and scope.twins.has(face)]
+    together = set(twins) - set(scope.twins.singled_out(twins))
+    for face in together:
+        scope.twins.need_apart(face, place)
+    return [str(value) if value in together else value for value in values]
 
 
-def selector(fields: Fields, scope: Scope, inherited: Typed | None = None) -> Typed | None:
-    """What picks from this entry's mappings: its `by`, or else its only `for` variable."""
-    if "by" in fields:
-        by = bind(fields["by"], scope)
-        return by if by.kind == "face" else as_number(by, fields["by"].place)
-    if inherited is None and len(scope.labels) == 1:
-        only = scope.names[next(iter(scope.labels))]
-        return None if only.kind == "list" else only
-    return inherited
-
-
-def _table(node: Entries, by: Typed | None) -> tuple[Typed, dict[int, str]]:
-    """Maps each value to its key, such as "4, 17"."""
-    if by is None:
-        cause = 'a mapping needs "by", the value that picks from it, as in "by: total"'
-        raise InputError(cause, node.place)
-    table: dict[int, str] = {}
-    for key, place in node.keys.items():
-        for part in key.split(",") if key != "else" else ():
-            code = face_code(read_face(Scalar(part.strip(), place)))
-            if code in table:
-                raise InputError(f"{part.strip()} has two entries. Remove one.", place)
-            table[code] = key
-    return by, table
-
-
-def pick(node: Node, by: Typed | None) -> Node:
-    """`node`, or its entry for this member of a family."""
-    if not isinstance(node, Entries):
-        return node
-    by, table = _table(node, by)
-    if not by.constant:
-        raise InputError('only a "for" variable can pick from this mapping', node.place)
-    key = table.get(by.expr.value, "else")
-    if key not in node.values:
-        shown = by.word or by.expr.value
-        raise InputError(f'there is no entry for {shown}: add one, or an "else"', node.place)
-    return node.values[key]
-
-
-def lookup(node: Node, by: Typed | None, read: Callable[[Node, str], int]) -> Expr:
-    """A whole number that may depend on the roll or the state. `read` gets an entry and its key."""
-    if not isinstance(node, Entries) or (by and by.constant):
-        return const(read(pick(node, by), ""))
-    by, table = _table(node, by)
-    if not table:
-        raise InputError("this mapping needs at least one value and its entry", node.place)
-    values = {key: read(entry, key) for key, entry in node.values.items()}
-    codes = tuple(sorted(table))
-    found = tuple(values[table[code]] for code in codes)
-    return Expr("lookup", (by.expr,), (codes, found, values.get("else")), node.place)
+def _label(value: Typed) -> str:
+    if value.kind != "list":
+        return value.word or str(value.expr.value)
+    labels = [_label(member) for member in value.members]
+    return ("" if all(len(label) == 1 for label in labels) else "_").join(labels)

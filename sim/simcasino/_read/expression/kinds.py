@@ -8,10 +8,16 @@ import numpy as np
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place
-from simcasino._model.expr import Expr, const, evaluate, name
+from simcasino._model.expr import Expr, Name, const, evaluate, name
 from simcasino._read.expression.scope import Typed
 
-_OVER_DICE = {"+": "total", "max": "high", "min": "low"}
+OVER_DICE = {"+": "total", "max": "high", "min": "low"}
+
+_NOT_A_NUMBER = {
+    "face": 'may be a word. Compare it with "==" or count it.',
+    "list": 'is a list. To ask what is in it, use "in"; for its size, len().',
+    "set": 'is a set. To ask what is in it, use "in"; for its size, len().',
+}
 
 
 def _gathered(op: str, args: Sequence[Expr]) -> list[Expr]:
@@ -26,12 +32,12 @@ def _gathered(op: str, args: Sequence[Expr]) -> list[Expr]:
     if len(dice) < 2:
         return list(args)
     positions = ",".join(map(str, sorted(int(die[1:]) for die in dice)))
-    return [name(f"{_OVER_DICE[op]}:{positions}"), *rest]
+    return [name(Name.of(OVER_DICE[op], positions)), *rest]
 
 
 def operation(op: str, args: Sequence[Expr], place: Place | None) -> Expr:
     """Works out at once an operation on constants, unless it may fail in a branch not taken."""
-    if op in _OVER_DICE and len(args := _gathered(op, args)) == 1:
+    if op in OVER_DICE and len(args := _gathered(op, args)) == 1:
         return args[0]
     expr = Expr(op, tuple(args), place=place)
     if expr.can_fail or any(arg.op != "const" for arg in args):
@@ -49,24 +55,25 @@ def rescaled(value: Typed, scale: int, place: Place | None) -> Expr:
 def as_number(value: Typed, place: Place | None) -> Typed:
     if value.kind == "truth":
         return Typed(operation("int", (value.expr,), place))
+    if value.number:
+        return Typed(value.number)
     if value.kind != "number":
-        what = "may be a word" if value.kind == "face" else f"is a {value.kind}"
-        hint = ' Use "in".' if value.kind != "face" else ' Compare it with "==" or count it.'
-        raise InputError(f"a number is needed here, and this {what}.{hint}", place)
+        raise InputError(f"a number is needed here, and this {_NOT_A_NUMBER[value.kind]}", place)
     return value
 
 
 def as_whole(value: Typed, place: Place | None) -> Expr:
     if as_number(value, place).scale != 1:
-        raise InputError("a whole number is needed here", place)
+        raise InputError('a whole number is needed here. Round this with "// 1".', place)
     return as_number(value, place).expr
 
 
 def as_set(values: Sequence[Typed], place: Place | None) -> Typed:
+    """The union of sets and lists."""
     masks = [const(0)]
     for value in values:
-        if value.kind not in ("set", "list"):
-            raise InputError("add a list to a set, as in seen + [total]", place)
+        if any(member.kind == "face" and not member.number for member in value.members):
+            raise InputError("a set holds only numbers, and this may be a word", place)
         bits = (Expr("bit", (as_whole(m, place),), place=place) for m in value.members)
         masks += [value.expr] if value.kind == "set" else bits
     return Typed(operation("|", masks, place), "set")

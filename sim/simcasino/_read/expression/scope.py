@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.dice import Die, Face, face_code
-from simcasino._model.expr import Expr, const, name
+from simcasino._model.expr import Expr, Name, const, name
+from simcasino._model.parsed import Parsed
 from simcasino._model.rules import Variable
+from simcasino._read.faces import Twins, number_of
 
 Kind = Literal["number", "truth", "face", "set", "list"]
 
@@ -21,6 +24,9 @@ class Typed:
     """A checked expression. A number's value is `expr / scale`, so money stays in integers.
 
     A face may be a word, so it can only be compared. `word` is set on a quoted one.
+
+    The rest is for dice with twins (see faces.py): a constant as it was `written`, the `number`
+    that a face counts as, and the `face` of the only die where this is its total.
     """
 
     expr: Expr
@@ -28,15 +34,24 @@ class Typed:
     scale: int = 1
     members: tuple["Typed", ...] = ()
     word: str | None = None
+    written: Face | None = field(default=None, compare=False)
+    number: Expr | None = None
+    face: Expr | None = None
 
     @property
     def constant(self) -> bool:
         return self.expr.op == "const"
 
+    @property
+    def several(self) -> bool:
+        return self.kind in ("set", "list")
 
-def literal(value: Face | Fraction | tuple[Face, ...]) -> Typed:
-    if isinstance(value, tuple):
-        return Typed(Expr("list"), "list", members=tuple(map(literal, value)))
+
+def listing(members: Iterable[Typed]) -> Typed:
+    return Typed(Expr("list"), "list", members=tuple(members))
+
+
+def literal(value: Face | Fraction) -> Typed:
     if isinstance(value, str):
         return Typed(const(face_code(value)), "face", word=value)
     return Typed(const(value.numerator), scale=value.denominator)
@@ -54,18 +69,30 @@ class Scope:
     """`bets` and `chip` are set in a strategy, which may ask about stakes and use decimals."""
 
     dice: tuple[Die, ...]
-    definitions: Mapping[str, Expr] = field(default_factory=dict)
+    definitions: Mapping[str, Parsed] = field(default_factory=dict)
     names: Mapping[str, Typed] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)  # `for` values, as they go in a name
     after_roll: bool = True
     bets: tuple[str, ...] = ()
     chip: Fraction | None = None
 
+    @cached_property
+    def twins(self) -> Twins:
+        return Twins.of(self.dice)
+
+    def face(self, written: Face | tuple[Face, ...]) -> Typed:
+        """A face or a list of faces, as a constant."""
+        if isinstance(written, tuple):
+            return listing(map(self.face, written))
+        meant, number = self.twins.face(written), number_of(written)
+        counts_as = const(number) if isinstance(meant, str) and number is not None else None
+        return replace(literal(meant), written=written, number=counts_as)
+
     def having(self, names: Mapping[str, Typed]) -> "Scope":
         return replace(self, names={**self.names, **names})
 
-    def holding(self, prefix: str, variables: Iterable[Variable]) -> "Scope":
-        names = {v.name: Typed(name(f"{prefix}:{v.name}"), v.holds, v.scale) for v in variables}
+    def holding(self, owner: str, variables: Iterable[Variable]) -> "Scope":
+        names = {v.name: Typed(name(Name.of(owner, v.name)), v.holds, v.scale) for v in variables}
         return self.having(names)
 
     def before_roll(self) -> "Scope":

@@ -3,20 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from simcasino import _limits
 from simcasino._errors import InputError, suggest
-from simcasino._model.dice import Die, face_code
+from simcasino._model.dice import Die
 from simcasino._model.expr import Expr
+from simcasino._model.parsed import Parsed
 from simcasino._model.rules import Variable
 from simcasino._read import numbers
 from simcasino._read.expression.binder import bind
 from simcasino._read.expression.kinds import as_number, as_set, rescaled
 from simcasino._read.expression.scope import Scope, Typed, literal
 from simcasino._read.expression.syntax import parse_expression
+from simcasino._read.faces import read_face, read_faces
 from simcasino._read.fields import Fields, entries, scalar
-from simcasino._read.game.dice import read_face, read_faces
 from simcasino._read.nodes import Items, Node, Scalar
+
+_FINEST = 10**6  # the most parts of a unit that a variable holds
 
 
 def game_scope(game: Fields, dice: tuple[Die, ...]) -> Scope:
@@ -24,41 +28,45 @@ def game_scope(game: Fields, dice: tuple[Die, ...]) -> Scope:
     return replace(scope, definitions=game.read("define", lambda n: _definitions(n, scope), {}))
 
 
-def _definitions(node: Node, scope: Scope) -> dict[str, Expr]:
+def _definitions(node: Node, scope: Scope) -> dict[str, Parsed]:
     given = entries(node, "names and what they stand for")
     trees = {}
     for word, value in given.values.items():
         scope.check_new(word, given.keys[word])
         if isinstance(value, Items):
-            faces = read_faces(value)
-            parts = (Expr("word" if isinstance(f, str) else "number", value=f) for f in faces)
-            trees[word] = Expr("list", tuple(parts), place=value.place)
+            parts = (
+                Parsed("word", text=face)
+                if isinstance(face, str)
+                else Parsed("number", text=str(face), number=Fraction(face))
+                for face in read_faces(value)
+            )
+            trees[word] = Parsed("list", tuple(parts), place=value.place)
         else:
             trees[word] = parse_expression(scalar(value, "a number, a list or an expression"))
     return trees
 
 
 def read_state(
-    node: Node, rules: Sequence[Fields], prefix: str, scope: Scope
+    node: Node, rules: Sequence[Fields], owner: str, scope: Scope
 ) -> tuple[Variable, ...]:
     """Each variable holds what it starts with, widened to whatever `rules` store in it."""
     given = entries(node, "variables and their starting values, such as {mark: 0}")
     state = {}
     for word, start in given.values.items():
         scope.check_new(word, given.keys[word])
-        state[word] = _variable(word, start)
+        state[word] = _variable(word, start, scope)
     widened = True
     while widened:
         widened = False
         for rule in rules:
-            inner = scope.holding(prefix, state.values())
+            inner = scope.holding(owner, state.values())
             for word, value, source in _stored(rule, tuple(state.values()), inner):
                 old = state[word]
                 if value.kind == "face" and old.holds == "number":
                     state[word] = replace(old, holds="face")
                 elif old.scale % value.scale:
                     scale = math.lcm(old.scale, value.scale)
-                    if scale > 10**6:
+                    if scale > _FINEST:
                         cause = f'"{word}" would need ever more decimal places. Round with "//".'
                         raise InputError(cause, source.place)
                     state[word] = replace(old, scale=scale, start=old.start * scale // old.scale)
@@ -66,17 +74,30 @@ def read_state(
     return tuple(state.values())
 
 
-def _variable(word: str, start: Node) -> Variable:
+def _variable(word: str, start: Node, scope: Scope) -> Variable:
     if isinstance(start, Items):
         if start.items:
             raise InputError("a set starts empty: write []", start.place)
         return Variable(word, 0, "set")
-    given = scalar(start, "a starting value").text
-    if given.lower() in ("true", "false"):
-        return Variable(word, int(given.lower() == "true"))
-    if numbers.as_number(given) is None:
-        return Variable(word, face_code(read_face(start)), "face")
-    return Variable(word, numbers.whole(start, -_limits.NUMBER // 10**6, _limits.NUMBER // 10**6))
+    given = scalar(start, "a starting value")
+    if given.text.lower() in ("true", "false"):
+        return Variable(word, int(given.text.lower() == "true"))
+    number = numbers.as_number(given.text) if given.number is None else given.number
+    if number is None or scope.twins.has(given.text):
+        value = _one_face(scope.face(read_face(start)), scope, start)
+        if value.kind == "face":
+            return Variable(word, value.expr.value, "face")
+    largest = _limits.NUMBER // _FINEST
+    if number and scope.chip and abs(number) <= largest and number.denominator <= _FINEST:
+        return Variable(word, number.numerator, scale=number.denominator)
+    return Variable(word, numbers.whole(start, -largest, largest))
+
+
+def _one_face(value: Typed, scope: Scope, node: Node) -> Typed:
+    """A variable that is given 00 must be able to tell it from 0."""
+    if scope.twins.has(value.written) and str(value.written) != str(value.expr.value):
+        scope.twins.need_apart(str(value.written), node.place)
+    return value
 
 
 def _stored(rule: Fields, state: Sequence[Variable], scope: Scope) -> list[tuple[str, Typed, Node]]:
@@ -98,7 +119,13 @@ def _value(node: Node, variable: Variable, scope: Scope) -> Typed:
         parts = node.items if isinstance(node, Items) else ()
         listed = Scalar(f"[{', '.join(scalar(part).text for part in parts)}]", node.place)
         value = bind(listed if isinstance(node, Items) else node, scope)
+        if not value.several:
+            cause = f'"{variable.name}" is a set, and this is a single value. Put it in brackets'
+            raise InputError(f"{cause}, or add it: {variable.name} + [total]", node.place)
         return as_set([value], node.place)
+    if isinstance(node, Items):
+        cause = f'"{variable.name}" cannot hold a list. To make it a set, start it as [].'
+        raise InputError(cause, node.place)
     # YAML strips the quotes from `set: {mood: "hot"}`, so a lone quoted word is taken as one.
     if isinstance(node, Scalar) and node.quoted and node.text.isidentifier():
         try:
@@ -106,7 +133,10 @@ def _value(node: Node, variable: Variable, scope: Scope) -> Typed:
         except InputError:
             if variable.holds == "face":
                 return literal(node.text)
-    value = bind(node, scope)
+    value = _one_face(bind(node, scope), scope, node)
+    if value.several:
+        cause = f'"{variable.name}" holds a single value. To make it a set, start it as [].'
+        raise InputError(cause, node.place)
     return value if value.kind == "face" else as_number(value, node.place)
 
 

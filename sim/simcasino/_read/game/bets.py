@@ -1,23 +1,27 @@
 """Reading a game's bets."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
-from simcasino._model.expr import FALSE, TRUE, Expr, const, name, readings_in
+from simcasino._model.expr import FALSE, TRUE, Expr, Name, const, name, readings_in
 from simcasino._model.game import Bet, Claim
-from simcasino._model.money import Commission, Rounding, show_amount
+from simcasino._model.money import Commission, Rounding
 from simcasino._model.rules import Variable
 from simcasino._read import keys, numbers
 from simcasino._read.expression.binder import condition
-from simcasino._read.expression.family import lookup, members, pick
-from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.expression.family import members
+from simcasino._read.expression.mapping import Selector, lookup, pick
+from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import read_state
 from simcasino._read.fields import Fields, choice, entries, flag, items, scalar, text, within
+from simcasino._read.game.extends import Merged
+from simcasino._read.game.limits import Limits, kept_limits, read_limits
 from simcasino._read.game.outcome_rules import PUSH, RuleReader
 from simcasino._read.nodes import Node
+from simcasino._read.writing import one_line
 
 
 @dataclass(frozen=True)
@@ -25,23 +29,9 @@ class House:
     """What the bets of a game share. `unpriced` lets pays be missing."""
 
     chip: Fraction
-    limits: tuple[int, int | None]
+    limits: Limits
     unpriced: bool
-
-
-def read_limits(
-    node: Node, chip: Fraction, inherited: tuple[int, int | None]
-) -> tuple[int, int | None]:
-    fields = Fields(node, keys.LIMITS, "limits, such as {min: 5, max: 500}")
-    least = fields.read("min", lambda given: numbers.chips(given, chip, "min"), inherited[0])
-    most = inherited[1]
-    if "max" in fields:
-        unlimited = text(fields["max"]).lower() in ("none", "unlimited")
-        most = None if unlimited else numbers.chips(fields["max"], chip, "max")
-    if most is not None and most < least:
-        low, high = show_amount(least * chip), show_amount(most * chip)
-        raise InputError(f"the minimum of {low} is above the maximum of {high}", node.place)
-    return least, most
+    merged: Merged
 
 
 def read_bets(node: Node, scope: Scope, house: House) -> tuple[Bet, ...]:
@@ -119,10 +109,19 @@ def _bet(
         variables=tuple(scope.labels.items()),
         description=fields.read("description", text, ""),
         wording=(*reader.wording, *(f"{key}: {text(fields[key])}" for key in terms)),
+        extra_wording=tuple(
+            f"{key}: {one_line(fields[key])}" for key in ("state", "max_odds") if key in fields
+        ),
         place=place,
     )
     _check_terms(bet, fields)
-    return bet
+    notes = [
+        f'bet "{label}" has pays for "{key}", which are never used: "by" is always a number.'
+        for key in reader.idle
+    ]
+    if "limits" in fields:
+        notes += kept_limits(bet, fields["limits"], house.limits, house.chip, house.merged)
+    return replace(bet, notes=tuple(notes)) if notes else bet
 
 
 def _parent(fields: Fields, scope: Scope, earlier: dict[str, Bet]) -> Bet | None:
@@ -141,11 +140,11 @@ def _parent(fields: Fields, scope: Scope, earlier: dict[str, Bet]) -> Bet | None
 
 def _has_moved(state: tuple[Variable, ...]) -> Expr:
     """A bet under way is locked unless the file says otherwise: leaving would change its edge."""
-    moved = (Expr("!=", (name(f"state:{v.name}"), const(v.start))) for v in state)
+    moved = (Expr("!=", (name(Name.of("state", v.name)), const(v.start))) for v in state)
     return Expr("or", tuple(moved)) if state else FALSE
 
 
-def _max_odds(node: Node, by: Typed | None) -> Expr:
+def _max_odds(node: Node, by: Selector | None) -> Expr:
     expr = lookup(node, by, lambda entry, _: numbers.whole(entry, high=1_000))
     if readings_in(expr.names):
         raise InputError('"max_odds" cannot depend on the roll, which comes later', node.place)
@@ -180,7 +179,7 @@ def _check_terms(bet: Bet, fields: Fields) -> None:
             fields.refuse(("commission",), "is more than the win that it is taken from")
 
 
-def _claims(node: Node, by: Typed | None) -> tuple[Claim, ...]:
+def _claims(node: Node, by: Selector | None) -> tuple[Claim, ...]:
     fields = Fields(node, keys.CLAIM, "a claim, such as {edge: 2.78%}")
     claims = []
     for figure in ("edge", "p_win"):

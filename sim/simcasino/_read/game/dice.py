@@ -1,59 +1,37 @@
-"""Reading dice and lists of faces."""
+"""Reading dice."""
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.dice import Die, Face
 from simcasino._read import keys, numbers
+from simcasino._read.faces import Twins, check_faces, read_faces, spellings_in
 from simcasino._read.fields import Fields, items, scalar, text
-from simcasino._read.nodes import RANGE, Entries, Items, Node, Scalar
+from simcasino._read.nodes import Entries, Items, Node
 
 _SHORTHAND = re.compile(r"([0-9]{1,9})? *[x×]? *[dD]([0-9]{1,9})")
-_LARGEST_FACE = 10**9
 
 
-def read_face(node: Node) -> Face:
-    word = scalar(node, "a whole number or a word").text.strip()
-    if not re.fullmatch(r"[-+−]?[0-9.][0-9_.,]*(?:[eE][0-9]+)?", word):
-        return word
-    return numbers.whole(node, -_LARGEST_FACE, _LARGEST_FACE)
-
-
-def read_faces(node: Node) -> tuple[Face, ...]:
-    """A list of numbers, words and ranges such as 1..6, or one range alone."""
-    faces: list[Face] = []
-    alone = isinstance(node, Scalar) and RANGE.fullmatch(node.text)
-    for item in (node,) if alone else items(node, "a list such as [1, 2, 3], or a range: 1..6"):
-        span = RANGE.fullmatch(item.text) if isinstance(item, Scalar) else None
-        more = range(int(span[1]), int(span[2]) + 1) if span else (read_face(item),)
-        if not more:
-            raise InputError("a range goes from low to high, as in 1..6", item.place)
-        _check_faces(len(faces) + len(more), item)
-        faces += more
-    return tuple(faces)
-
-
-def _check_faces(count: int, node: Node) -> None:
-    if count > _limits.FACES:
-        raise InputError(f"this passes the limit of {_limits.FACES:,} faces in all", node.place)
-
-
-def read_dice(node: Node) -> tuple[Die, ...]:
+def read_dice(node: Node, apart: bool = False) -> tuple[Die, ...]:
+    """With `apart`, twins such as 0 and 00 are different faces."""
     dice: list[Die] = []
     for entry in items(node, "some dice") if isinstance(node, Items) else (node,):
         label, count, faces, weights = _entry(entry)
         if len(dice) + count > _limits.DICE:
             raise InputError(f"this passes the limit of {_limits.DICE} dice", entry.place)
-        _check_faces(sum(len(die.faces) for die in dice) + count * len(faces), entry)
+        check_faces(sum(len(die.faces) for die in dice) + count * len(faces), entry)
+        spellings = spellings_in(faces)
         for copy in range(1, count + 1):
             name = f"{label} {copy}" if label and count > 1 else label or f"d{len(dice) + 1}"
             if any(die.name == name for die in dice):
                 raise InputError(f'two dice are named "{name}". Rename one.', entry.place)
-            dice.append(Die(name, faces, weights))
-    return tuple(dice)
+            dice.append(Die(name, faces, weights, spellings))
+    twins = replace(Twins.of(dice), apart=apart)
+    return tuple(replace(die, faces=tuple(map(twins.face, die.faces))) for die in dice)
 
 
 def _entry(node: Node) -> tuple[str, int, tuple[Face, ...], tuple[int, ...]]:
@@ -63,7 +41,7 @@ def _entry(node: Node) -> tuple[str, int, tuple[Face, ...], tuple[int, ...]]:
         if not found or not int(found[1] or 1) or not int(found[2]):
             cause = f'"{given.text[:60]}" is not dice. Write it like 3d6, or as a list: [d6, 2d8].'
             raise InputError(cause, node.place)
-        _check_faces(sides := int(found[2]), node)
+        check_faces(sides := int(found[2]), node)
         return "", int(found[1] or 1), tuple(range(1, sides + 1)), (1,) * sides
     fields = Fields(node, keys.DIE, "a die")
     if ("sides" in fields) == ("faces" in fields):

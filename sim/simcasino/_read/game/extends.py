@@ -1,45 +1,87 @@
 """Laying one game over the game that it extends."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
+from simcasino._model.strategy import Inheritance
 from simcasino._read import keys
 from simcasino._read.expression.family import members
 from simcasino._read.expression.scope import Scope, Typed
 from simcasino._read.expression.state import game_scope
+from simcasino._read.faces import with_twins
 from simcasino._read.fields import Fields, entries, items, text, within
-from simcasino._read.files import find, read_tree
+from simcasino._read.files import Document, find, read_document
 from simcasino._read.game.dice import read_dice
-from simcasino._read.nodes import Entries, Items, Node, Scalar
+from simcasino._read.nodes import Entries, Items, Node, Scalar, node_at
 
 
-def read_game_tree(path: Path, chain: tuple[Path, ...] = ()) -> tuple[Entries, tuple[Path, ...]]:
+@dataclass(frozen=True)
+class Merged:
+    """A game's `tree`, with all that it extends merged in. Its own document is the first layer."""
+
+    tree: Entries
+    layers: tuple[Document, ...] = ()
+
+    def layer_of(self, *route: str) -> int:
+        """The first layer that gives these keys, and so the one whose value holds."""
+        found = (i for i, layer in enumerate(self.layers) if node_at(layer.tree, route))
+        return next(found, 0)
+
+    def inheritance(self, *route: str) -> Inheritance | None:
+        """None unless the value at these keys comes from a game that this one extends."""
+        if not self.layer_of(*route):
+            return None
+        return Inheritance(self.layers[1].name, self.layers[0].tree.values["extends"].place)
+
+
+def read_game_tree(path: Path) -> tuple[Entries, tuple[Path, ...]]:
     """The game with all that it extends merged in, and the files read."""
-    tree = read_tree(path, "game")
-    chain = (*chain, path)
+    merged = merge(read_document(path, "game"))
+    return merged.tree, tuple(layer.path for layer in merged.layers if layer.path)
+
+
+def merge(document: Document, above: tuple[Document, ...] = ()) -> Merged:
+    tree, chain = document.tree, (*above, document)
     if "extends" not in tree.values:
         if "remove" in tree.values:
             raise InputError('"remove" needs "extends"', tree.keys["remove"])
-        return tree, chain
-    given = tree.values["extends"]
-    base_path = find(text(given), "game", path.parent, given.place)
-    if any(base_path.resolve() == seen.resolve() for seen in chain):
-        raise InputError("this file ends up extending itself", given.place)
+        return Merged(tree, chain)
+    below = merge(_extended(tree.values["extends"], chain), chain)
+    return Merged(_laid_over(below.tree, tree), below.layers)
+
+
+def _extended(given: Node, chain: tuple[Document, ...]) -> Document:
     if len(chain) > _limits.EXTENDS:
         raise InputError(f"this passes the limit of {_limits.EXTENDS} extended files", given.place)
-    base, chain = read_game_tree(base_path, chain)
+    own = chain[-1].path
+    path = find(text(given), "game", own.parent if own else Path(), given.place)
+    if any(seen.path and path.resolve() == seen.path.resolve() for seen in chain):
+        raise InputError("this file ends up extending itself", given.place)
+    return read_document(path, "game")
+
+
+def _laid_over(base: Entries, tree: Entries) -> Entries:
     base = _without(base, "name", "description")
     listed = items(tree.values["remove"], "a list of bets") if "remove" in tree.values else ()
     gone, bets = {text(item): item.place for item in listed}, _bets_of(base)
     if gone:
         base = _setting(base, "bets", _without(bets, *gone))
     merged = _overlay(base, _without(tree, "extends", "remove"), _DEPTHS)
+    _check_riders(merged, gone)
     gone = {label: place for label, place in gone.items() if label not in bets.values}
     changed = _bets_of(tree).values.keys() - _bets_of(base).values.keys()
-    return _with_members_apart(merged, changed, gone) if changed or gone else merged, chain
+    return _with_members_apart(merged, changed, gone) if changed or gone else merged
+
+
+def _check_riders(tree: Entries, gone: dict[str, Place]) -> None:
+    bets = _bets_of(tree).values
+    for label, entry in bets.items():
+        beneath = node_at(entry, ("rides_on",))
+        if isinstance(beneath, Scalar) and beneath.text in gone and beneath.text not in bets:
+            cause = f'"{label}" rides on "{beneath.text}", so remove that too'
+            raise InputError(cause, gone[beneath.text])
 
 
 # How many levels below each key are merged, key by key. Anything else is replaced whole.
@@ -106,14 +148,18 @@ def _with_members_apart(tree: Entries, changed: set[str], gone: dict[str, Place]
     return _setting(tree, "bets", replace(bets, values=values))
 
 
-def _members(tree: Entries, template: str, at: Place, family: Node) -> Iterator[tuple[str, Scope]]:
+def _members(tree: Entries, template: str, at: Place, family: Node) -> list[tuple[str, Scope]]:
     game = Fields(tree, keys.GAME, "a game")
-    scope = game_scope(game, read_dice(game["dice"]))
-    with within(f'bet "{template}"'):
-        yield from members(template, at, Fields(family, keys.BET, "a bet"), scope)
+
+    def read(apart: bool) -> list[tuple[str, Scope]]:
+        scope = game_scope(game, read_dice(game["dice"], apart))
+        with within(f'bet "{template}"'):
+            return list(members(template, at, Fields(family, keys.BET, "a bet"), scope))
+
+    return with_twins(read)
 
 
 def _node(value: Typed, place: Place) -> Node:
     if value.kind == "list":
         return Items(tuple(_node(member, place) for member in value.members), place)
-    return Scalar(value.word or str(value.expr.value), place)
+    return Scalar(str(value.written), place, quoted=isinstance(value.written, str))

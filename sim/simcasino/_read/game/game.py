@@ -15,13 +15,16 @@ from simcasino._read import keys, numbers
 from simcasino._read.expression.binder import condition
 from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import game_scope, read_sets, read_state
+from simcasino._read.faces import spelling_notes, with_twins
 from simcasino._read.fields import Fields, choice, entries, flag, items, text, within
-from simcasino._read.files import find
-from simcasino._read.game.bets import House, read_bets, read_limits
+from simcasino._read.files import Document, find, read_document
+from simcasino._read.game.bets import House, read_bets
 from simcasino._read.game.dice import read_dice
-from simcasino._read.game.extends import read_game_tree
+from simcasino._read.game.extends import Merged, merge
+from simcasino._read.game.limits import read_limits
+from simcasino._read.game.players import with_players
 from simcasino._read.nodes import Entries, Node
-from simcasino._read.strategy.strategy import read_strategy
+from simcasino._read.writing import data_of, one_line, yaml_text
 
 _ORDERS: dict[str, Literal["lowest_first", "highest_first"]] = {
     "lowest_first": "lowest_first",
@@ -31,13 +34,23 @@ _ORDERS: dict[str, Literal["lowest_first", "highest_first"]] = {
 
 def read_game(given: str | Path, unpriced: bool = False) -> Game:
     """Reads a path or a bundled game. With `unpriced`, bets may lack their pays."""
-    tree, paths = read_game_tree(find(str(given), "game"))
-    return game_from_tree(tree, paths, unpriced)
+    return game_of(merge(read_document(find(str(given), "game"), "game")), unpriced)
 
 
 def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = False) -> Game:
-    fields = Fields(tree, keys.GAME, "a game")
-    dice = read_dice(fields["dice"])
+    """From a tree that extends nothing, as if it were in the first of `paths`."""
+    document = Document(tree, yaml_text(data_of(tree)), str(paths[0]), paths[0])
+    return game_of(Merged(tree, (document,)), unpriced)
+
+
+def game_of(merged: Merged, unpriced: bool = False) -> Game:
+    return with_twins(lambda apart: _game(merged, unpriced, apart))
+
+
+def _game(merged: Merged, unpriced: bool, apart: bool) -> Game:
+    fields = Fields(merged.tree, keys.GAME, "a game")
+    own = merged.layers[0].path
+    dice = read_dice(fields["dice"], apart)
     chip = fields.read("chip", numbers.amount, Fraction(1, 100))
     if not Fraction(1, 10**8) <= chip <= 10**9 or chip.denominator > 10**8:
         cause = "a chip is from 0.00000001 to 1,000,000,000, with at most eight decimal places"
@@ -46,11 +59,11 @@ def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = Fals
     with within("the table"):
         state, rules = fields.read("table", lambda node: _table(node, scope), ((), ()))
     limits = fields.read("limits", lambda node: read_limits(node, chip, (1, None)), (1, None))
-    house = House(chip, limits, unpriced)
+    house = House(chip, limits, unpriced, merged)
     if "order" in fields:
         _check_go_first(dice, fields)
     game = Game(
-        name=fields.read("name", text, paths[0].stem),
+        name=fields.read("name", text, own.stem if own else "game"),
         dice=dice,
         bets=()
         if "order" in fields and "bets" not in fields
@@ -62,14 +75,29 @@ def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = Fals
         rounds_per_hour=fields.read("rounds_per_hour", numbers.positive, None),
         description=fields.read("description", text, ""),
         definitions=scope.definitions,
-        sources=tuple(map(str, paths)),
+        sources=tuple(layer.source for layer in merged.layers),
+        files=tuple((layer.name, layer.text) for layer in merged.layers),
+        definition_wording=fields.read("define", _definition_wording, ()),
+        table_wording=fields.read("table", _table_wording, ()),
     )
-    named = fields.read("strategies", lambda node: entries(node, "strategies by name").values, {})
-    return replace(
-        game,
-        player=fields.read("player", lambda node: read_strategy(node, game, "player"), None),
-        strategies=tuple(replace(read_strategy(v, game, k), name=k) for k, v in named.items()),
-    )
+    if any(die.spellings for die in dice):
+        game = replace(game, notes=tuple(spelling_notes(dice, game.names_read(game.bets))))
+    return with_players(game, fields, merged)
+
+
+def _definition_wording(node: Node) -> tuple[str, ...]:
+    given = entries(node, "definitions").values
+    return tuple(f"{word} means {one_line(value)}" for word, value in given.items())
+
+
+def _table_wording(node: Node) -> tuple[str, ...]:
+    table = entries(node, "the table").values
+    lines = [f"starts with {one_line(table['state'])}"] if "state" in table else []
+    for rule in items(table["rules"], "rules"):
+        given = {key: one_line(value) for key, value in entries(rule, "a rule").values.items()}
+        when = f"if {given.pop('when')}" if "when" in given else "otherwise"
+        lines.append(f"{when}: {', '.join(f'{key} {value}' for key, value in given.items())}")
+    return tuple(lines)
 
 
 def _check_go_first(dice: tuple[Die, ...], fields: Fields) -> None:

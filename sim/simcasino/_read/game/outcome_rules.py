@@ -11,8 +11,8 @@ from simcasino._model.money import show_odds
 from simcasino._model.rules import Rule, Variable
 from simcasino._read import numbers
 from simcasino._read.expression.binder import condition
-from simcasino._read.expression.family import lookup, selector
-from simcasino._read.expression.scope import Scope, Typed
+from simcasino._read.expression.mapping import Selector, idle_keys, lookup, selector
+from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import read_sets
 from simcasino._read.fields import Fields, flag, text
 from simcasino._read.nodes import Entries, Node, Scalar
@@ -31,6 +31,7 @@ class RuleReader:
         self.by = selector(bet, scope)
         self.prizes: list[Prize] = []
         self.wording: list[str] = []
+        self.idle: list[str] = []  # keys of its pays that can never be picked
 
     def short_form(self) -> tuple[Rule, ...]:
         bet = self._bet
@@ -78,6 +79,8 @@ class RuleReader:
                 raise InputError('write "push: true", or remove this rule', rule["push"].place)
             prize, action = const(self._index(PUSH)), "push"
         elif "lose" in rule:
+            if text(rule["lose"]).lower() in ("false", "no"):
+                raise InputError('write "lose: true", or remove this rule', rule["lose"].place)
             whole = text(rule["lose"]).lower() in ("true", "yes", "all")
             lost = Fraction(1) if whole else numbers.share(rule["lose"])
             prize = const(self._index(Prize("lose", lost, label)))
@@ -87,7 +90,7 @@ class RuleReader:
         self.wording.append(f"if {label}: {action}" if label else f"otherwise: {action}")
         return Rule(when, prize, sets, place=rule.place)
 
-    def _pays(self, owner: Fields, by: Typed | None, label: str) -> tuple[Expr, str]:
+    def _pays(self, owner: Fields, by: Selector | None, label: str) -> tuple[Expr, str]:
         """The prize's index, and the pays in words."""
         by_text = next((text(f["by"]) for f in (owner, self._bet) if "by" in f), "")
         words = []
@@ -105,9 +108,12 @@ class RuleReader:
 
         given = owner.node.values.get("pays", Scalar("", owner.place))
         index = lookup(given, by, read)
+        self.idle += idle_keys(given, by)
         if by and not by.constant and isinstance(given, Scalar) and given.empty:
             # Which values `by` takes on a win is known only once the bet is compiled.
-            index = Expr("lookup", (by.expr,), ((0,), (index.value,), index.value), given.place)
+            index = Expr(
+                "lookup", (by.value.expr,), ((0,), (index.value,), index.value), given.place
+            )
             self.prizes[-1] = replace(self.prizes[-1], label=by_text)
         return index, f"pays {'; '.join(words)}"
 

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from simcasino import _limits
-from simcasino._compile.outcomes import steps
+from simcasino._errors import InputError
 from simcasino._model.dice import Die, Face
 
 Role = Literal["die", "face", "total", "count", "round", "other", "unknown"]
@@ -113,8 +115,7 @@ class Reader:
             return frozenset()
         faces = [[int(face) for face in die.ways] for die in self.dice]
         if sum(max(own) - min(own) for own in faces) > _limits.TOTALS:
-            *_, last = steps(self.dice, ("total",))
-            return frozenset(last.values[:, 0].tolist())
+            return _sparse_totals(faces)
         bits, lowest = 1, 0  # bit i is set if lowest + i can be made
         for own in faces:
             before, bits, low = bits, 0, min(own)
@@ -143,6 +144,17 @@ class Reader:
             return f"{quoted(cell)} cannot be a total, since these dice have words for faces"
         span = f"{min(self.totals)} to {max(self.totals)}"
         return f"{quoted(cell)} is not a total that these dice can make ({span})"
+
+
+def _sparse_totals(faces: list[list[int]]) -> frozenset[int]:
+    """For dice whose faces lie too far apart to keep a bit for every total between."""
+    totals = np.zeros(1, np.int64)
+    for own in faces:
+        too_many = len(totals) * len(own) > _limits.OUTCOME_STEPS // 5
+        if too_many or len(totals := np.unique(np.add.outer(totals, own))) > _limits.OUTCOMES:
+            cause = f"these dice make too many totals to list (the limit is {_limits.OUTCOMES:,})"
+            raise InputError(f"{cause}. Record each die's face, with no total.")
+    return frozenset(totals.tolist())
 
 
 def _name(title: str) -> str:

@@ -5,9 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
-
-from simcasino._compile.compile import compile_game
 from simcasino._errors import InputError, Place
 from simcasino._model.expr import FALSE, TRUE, Expr, const, name
 from simcasino._model.game import Bet, Game
@@ -15,12 +12,13 @@ from simcasino._model.rules import Rule
 from simcasino._model.strategy import Maximum, Share, Staking, Strategy, Terms, Wager
 from simcasino._read import keys, numbers
 from simcasino._read.expression.binder import bind, condition
-from simcasino._read.expression.family import lookup, members, pick, selector
+from simcasino._read.expression.family import members
 from simcasino._read.expression.kinds import as_number, operation
+from simcasino._read.expression.mapping import Selector, lookup, pick, selector
 from simcasino._read.expression.scope import Scope, Typed, money
 from simcasino._read.expression.state import read_sets, read_state
 from simcasino._read.fields import Fields, choice, entries, items, scalar, text, within
-from simcasino._read.files import find, read_tree
+from simcasino._read.files import find, read_document
 from simcasino._read.nodes import Entries, Items, Node, Scalar
 from simcasino._read.strategy.systems import as_multiple, legal_stake, read_system
 from simcasino._read.strategy.terms import read_terms
@@ -31,8 +29,12 @@ def find_strategy(given: str | Path, game: Game) -> Strategy:
     own = {strategy.name: strategy for strategy in game.strategies}
     if str(given) in own:
         return own[str(given)]
-    path = find(str(given), "strategy", also=own)
-    return replace(read_strategy(read_tree(path, "strategy"), game, path.stem), source=str(path))
+    unfit = dict(game.unfit_strategies)
+    if error := unfit.get(str(given)):
+        raise InputError(error.cause, error.place)
+    path = find(str(given), "strategy", also=[*own, *unfit])
+    tree = read_document(path, "strategy").tree
+    return replace(read_strategy(tree, game, path.stem), source=str(path))
 
 
 def read_strategy(node: Node, game: Game, fallback_name: str) -> Strategy:
@@ -73,6 +75,7 @@ def _strategy(fields: Fields, game: Game, fallback_name: str) -> Strategy:
         after_roll=tuple(rules),
         terms=fields.read("session", lambda node: read_terms(node, game), Terms()),
         description=fields.read("description", text, ""),
+        label=fallback_name,
     )
 
 
@@ -110,7 +113,7 @@ def _wager(
         scope = scope.holding("state", game.bet(bet.on).state)
     by = selector(fields, scope)
     given = fields.node.values.get("stake") or _first_rung(fields)
-    if by is None or by.constant:
+    if by and by.constant:
         given = pick(given, by)
     staking = _staking(given, by, bet, scope, game.chip)
     words = [given.text if isinstance(given, Scalar) else "varies"]
@@ -134,11 +137,11 @@ def _wager(
         ),
         wording=" ".join((bet.name, *words)),
         place=place,
+        stake_place=given.place if isinstance(given, Scalar) else None,
+        times=as_multiple(given.text) if isinstance(given, Scalar) else None,
     )
     if isinstance(staking, Maximum) and bet.maximum is None and bet.max_odds is None:
         raise InputError(f"{bet.name} has no maximum, so give an amount", given.place)
-    if bet.on:
-        _check_odds(wager, earlier[bet.on], given, game)
     return wager
 
 
@@ -170,7 +173,7 @@ def _of_parent(parts: Expr) -> Expr:
     return Expr("//", (Expr("*", (name("beneath"), parts)), const(_ODDS_PARTS)))
 
 
-def _staking(node: Node, by: Typed | None, bet: Bet, scope: Scope, chip: Fraction) -> Staking:
+def _staking(node: Node, by: Selector | None, bet: Bet, scope: Scope, chip: Fraction) -> Staking:
     if isinstance(node, Entries):
         times = [_times(entry, bet) for entry in node.values.values()]
         if times and all(times):
@@ -195,21 +198,3 @@ def _staking(node: Node, by: Typed | None, bet: Bet, scope: Scope, chip: Fractio
             return operation("//", (scaled, const(chips.denominator)), node.place)
         amount = Fraction(value.expr.value, value.scale)
     return const(legal_stake(amount, bet, chip, node.place))
-
-
-def _check_odds(wager: Wager, parent: Wager, given: Node, game: Game) -> None:
-    """Refuses odds that are sure to break the limit at some point where they would be made."""
-    bet = game.bet(wager.bet)
-    if not bet.max_odds or not isinstance(given, Scalar) or wager.when != TRUE:
-        return
-    own = compile_game(game, [bet.name]).bets[bet.name]
-    least = int(np.min(own.max_odds[own.allowed]))
-    times = as_multiple(given.text)
-    if times is not None and times > least:
-        cause = f"{bet.name} is limited to {least}x on some numbers. The nearest legal stake is"
-        raise InputError(f'{cause} {least}x; "max" takes the most on each.', given.place)
-    flat = isinstance(parent.staking, Expr) and parent.staking.op == "const" and parent.staking
-    if isinstance(wager.staking, Expr) and wager.staking.op == "const" and flat:
-        legal_stake(
-            wager.staking.value * game.chip, bet, game.chip, given.place, least * flat.value
-        )

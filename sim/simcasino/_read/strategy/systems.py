@@ -23,6 +23,10 @@ def legal_stake(
     chips = amount / chip
     top = min(limit for limit in (bet.maximum, most, _limits.MONEY) if limit is not None)
     top -= top % bet.multiple
+    if top < bet.minimum:
+        low, high = show_amount(bet.minimum * chip), show_amount(top * chip)
+        cause = f"{bet.name} has a minimum of {low}, but the bet beneath allows only {high}"
+        raise InputError(f"{cause}. Raise the stake on {bet.on}.", place)
     if chips < bet.minimum:
         cause = f"is below the minimum of {show_amount(bet.minimum * chip)}"
     elif chips > top:

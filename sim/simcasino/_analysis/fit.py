@@ -1,0 +1,59 @@
+"""Whether a strategy fits a game, where only the compiled rules can tell."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+
+import numpy as np
+
+from simcasino._compile.compile import compile_game
+from simcasino._compile.machine import Machine
+from simcasino._errors import InputError
+from simcasino._model.expr import TRUE, Expr
+from simcasino._model.game import Game
+from simcasino._model.strategy import Strategy, Wager
+from simcasino._read.fields import within
+from simcasino._read.game.players import set_aside, with_strategies
+from simcasino._read.strategy.systems import legal_stake
+
+
+def checked_machine(game: Game) -> Machine:
+    """Compiles every bet and checks the game's own strategies, so that any mistake is reported."""
+    machine = compile_game(game)
+
+    def judged(strategy: Strategy, is_player: bool) -> Strategy | InputError:
+        try:
+            return fitted(strategy, game, machine)
+        except InputError as error:
+            return set_aside(error, strategy.inherited, strategy.label, is_player)
+
+    player = judged(game.player, True) if game.player else game.unfit_player
+    named = {each.name: judged(each, False) for each in game.strategies}
+    return replace(machine, game=with_strategies(game, player, named | dict(game.unfit_strategies)))
+
+
+def fitted(strategy: Strategy, game: Game, machine: Machine | None = None) -> Strategy:
+    """The strategy, unless its odds are sure to break a limit somewhere that they are made."""
+    wagers = {wager.bet: wager for wager in strategy.wagers}
+    with within(f'strategy "{strategy.label}"') if strategy.label else nullcontext():
+        for wager in strategy.wagers:
+            bet = game.bet(wager.bet)
+            if bet.on and bet.max_odds and wager.stake_place and wager.when == TRUE:
+                own = (machine or compile_game(game, [bet.name])).bets[bet.name]
+                _check_odds(wager, wagers[bet.on], int(np.min(own.max_odds[own.allowed])), game)
+    return strategy
+
+
+def _check_odds(wager: Wager, beneath: Wager, least: int, game: Game) -> None:
+    """`least` is the tightest of the bet's limits, as a multiple of the bet beneath."""
+    if wager.times is not None and wager.times > least:
+        cause = f"{wager.bet} is limited to {least}x on some numbers. The nearest legal stake is"
+        raise InputError(f'{cause} {least}x; "max" takes the most on each.', wager.stake_place)
+    odds, flat = _fixed(wager), _fixed(beneath)
+    if odds and flat:
+        bet = game.bet(wager.bet)
+        legal_stake(odds * game.chip, bet, game.chip, wager.stake_place, least * flat)
+
+
+def _fixed(wager: Wager) -> int | None:
+    staking = wager.staking
+    return staking.value if isinstance(staking, Expr) and staking.op == "const" else None

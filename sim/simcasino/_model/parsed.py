@@ -1,0 +1,20 @@
+"""An expression as it was written: its names are not yet looked up, nor its kinds checked."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from simcasino._errors import Place
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """`op` is an operator, or else "number", "word", "name", "call", "list" or "range".
+
+    `text` is the word, the name or the function, or a number as it was spelt.
+    """
+
+    op: str
+    args: tuple["Parsed", ...] = ()
+    text: str = ""
+    number: Fraction = Fraction(0)
+    place: Place | None = field(default=None, compare=False, repr=False)

@@ -1,0 +1,126 @@
+"""Values picked from a mapping, such as `pays: {2: 30 to 1, else: 1 to 1}`, by a `by`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.dice import FIRST_WORD
+from simcasino._model.expr import Expr, const, show_key
+from simcasino._read import numbers
+from simcasino._read.expression.binder import bind
+from simcasino._read.expression.kinds import as_number
+from simcasino._read.expression.scope import Scope, Typed, literal
+from simcasino._read.expression.twins import check_named, comparable
+from simcasino._read.faces import read_face
+from simcasino._read.fields import Fields
+from simcasino._read.nodes import Entries, Node, Scalar
+
+_TRUTHS = {"true": 1, "false": 0}
+
+
+@dataclass(frozen=True)
+class Selector:
+    """What picks from an entry's mappings, and the scope in which their keys are read."""
+
+    value: Typed
+    scope: Scope
+
+    @property
+    def constant(self) -> bool:
+        return self.value.constant
+
+
+def selector(fields: Fields, scope: Scope, inherited: Selector | None = None) -> Selector | None:
+    """The entry's `by`, or else its only `for` variable."""
+    if "by" in fields:
+        by = bind(fields["by"], scope)
+        return Selector(by if by.kind == "face" else as_number(by, fields["by"].place), scope)
+    if inherited is None and len(scope.labels) == 1:
+        only = scope.names[next(iter(scope.labels))]
+        return None if only.kind == "list" else Selector(only, scope)
+    return inherited
+
+
+def _key(written: str, place: Place, by: Selector) -> Typed:
+    """One value of a key. In a strategy it may be money, in the game's units."""
+    if by.value.kind == "number" and not by.scope.twins.has(written):
+        if written.lower() in _TRUTHS and not by.constant:
+            return literal(_TRUTHS[written.lower()])
+        if by.scope.chip and (amount := numbers.as_amount(written)) is not None:
+            return literal(amount)
+    return by.scope.face(read_face(Scalar(written, place)))
+
+
+def _code(key: Typed, by: Typed, written: str, place: Place) -> int:
+    """The whole number that `by.expr` has when it is worth `key`."""
+    if key.kind == "face":
+        return int(key.expr.value)
+    code, rest = divmod(key.expr.value * by.scale, key.scale)
+    if rest:
+        step = show_key(1, by.scale)
+        raise InputError(f'"by" moves in steps of {step}, so it is never {written}', place)
+    if abs(code) > 4 * _limits.NUMBER:
+        raise InputError(f"{written} is past the limit of what a value can be", place)
+    return int(code)
+
+
+def keyed(node: Entries, by: Selector | None) -> tuple[Typed, dict[int, str]]:
+    """What picks, and the key (such as "4, 17") of each value that it may have."""
+    if by is None:
+        cause = 'a mapping needs "by", the value that picks from it, as in "by: total"'
+        raise InputError(cause, node.place)
+    parts = [(part.strip(), key) for key in node.keys if key != "else" for part in key.split(",")]
+    values = [_key(part, node.keys[key], by) for part, key in parts]
+    for (part, key), value in zip(parts, values, strict=True):
+        check_named(by.value, [value], by.scope, node.keys[key])
+        if re.search(r"[1-9][0-9]{0,2},0[0-9]{2}\b", key) and not by.scope.twins.has(part):
+            cause = f"a comma separates the values of a key. Write {key.replace(',', '')}."
+            raise InputError(cause, node.keys[key])
+    picker, *values = comparable([by.value, *values], by.scope, node.place)
+    keys: dict[int, str] = {}
+    for (part, key), value in zip(parts, values, strict=True):
+        code = _code(value, picker, part, node.keys[key])
+        if code in keys:
+            raise InputError(f"{part} has two entries. Remove one.", node.keys[key])
+        keys[code] = key
+    return picker, keys
+
+
+def idle_keys(node: Node, by: Selector | None) -> list[str]:
+    """The keys that are words, where what picks in play is always a number."""
+    if not isinstance(node, Entries) or by is None or by.constant or by.value.kind == "face":
+        return []
+    picker, keys = keyed(node, by)
+    used = {key for code, key in keys.items() if code < FIRST_WORD or picker.kind == "face"}
+    return [key for key in node.keys if key not in used and key != "else"]
+
+
+def pick(node: Node, by: Selector | None) -> Node:
+    """`node`, or its entry for this member of a family."""
+    if not isinstance(node, Entries):
+        return node
+    if by is None or not by.constant:
+        hint = "" if by else '. Give one value, or name the variable in "by".'
+        raise InputError(f'only a "for" variable can pick from this mapping{hint}', node.place)
+    picker, keys = keyed(node, by)
+    key = keys.get(picker.expr.value, "else")
+    if key not in node.values:
+        shown = picker.word or show_key(picker.expr.value, picker.scale)
+        raise InputError(f'there is no entry for {shown}: add one, or an "else"', node.place)
+    return node.values[key]
+
+
+def lookup(node: Node, by: Selector | None, read: Callable[[Node, str], int]) -> Expr:
+    """A whole number that may depend on the roll or the state. `read` gets an entry and its key."""
+    if not isinstance(node, Entries) or (by and by.constant):
+        return const(read(pick(node, by), ""))
+    picker, keys = keyed(node, by)
+    if not keys:
+        raise InputError("this mapping needs at least one value and its entry", node.place)
+    values = {key: read(entry, key) for key, entry in node.values.items()}
+    codes = tuple(sorted(keys))
+    found = tuple(values[keys[code]] for code in codes)
+    entries = (codes, found, values.get("else"))
+    return Expr("lookup", (picker.expr,), entries, node.place, picker.scale)

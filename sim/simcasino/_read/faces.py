@@ -1,0 +1,164 @@
+"""Reading faces, and what follows when a die spells one number in two ways.
+
+A face that spells a number is that number, so "00", "10", ... make a percentile die. But a wheel
+with both 0 and 00 has *twins*. They are read as one face unless a rule tells them apart, by naming
+one without the other. That raises ToldApart, and the game is read again with 00 as a word.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._model.dice import Die, Face
+from simcasino._read import numbers
+from simcasino._read.fields import items, scalar
+from simcasino._read.nodes import RANGE, Node, Scalar
+
+T = TypeVar("T")
+
+_NUMERAL = re.compile(r"[-+−]?[0-9.][0-9_.,]*(?:[eE][0-9]+)?")
+_LARGEST_FACE = 10**9
+
+
+class ToldApart(InputError):
+    """A rule names one of two spellings that were read as one face."""
+
+
+def with_twins(read: Callable[[bool], T]) -> T:
+    """Reads with twins as one face if that will do, and else with them apart."""
+    try:
+        return read(False)
+    except ToldApart:
+        return read(True)
+
+
+def read_face(node: Node) -> Face:
+    """As it is written: a number that is quoted, or is not spelt plainly, is still text."""
+    given = scalar(node, "a whole number or a word")
+    word = given.text.strip()
+    if given.number is None and not _NUMERAL.fullmatch(word):
+        return word
+    number = numbers.whole(node, -_LARGEST_FACE, _LARGEST_FACE)
+    plain = given.number is not None or (word == str(number) and not given.quoted)
+    return number if plain else word
+
+
+def read_faces(node: Node) -> tuple[Face, ...]:
+    """A list of numbers, words and ranges such as 1..6, or one range alone."""
+    faces: list[Face] = []
+    alone = isinstance(node, Scalar) and RANGE.fullmatch(node.text)
+    for item in (node,) if alone else items(node, "a list such as [1, 2, 3], or a range: 1..6"):
+        span = RANGE.fullmatch(item.text) if isinstance(item, Scalar) else None
+        more = range(int(span[1]), int(span[2]) + 1) if span else (read_face(item),)
+        if not more:
+            raise InputError("a range goes from low to high, as in 1..6", item.place)
+        check_faces(len(faces) + len(more), item)
+        faces += more
+    return tuple(faces)
+
+
+def check_faces(count: int, node: Node) -> None:
+    if count > _limits.FACES:
+        raise InputError(f"this passes the limit of {_limits.FACES:,} faces in all", node.place)
+
+
+def number_of(written: Face) -> int | None:
+    """The whole number that a face spells, if it spells one."""
+    if isinstance(written, int):
+        return written
+    number = numbers.as_number(written) if _NUMERAL.fullmatch(written) else None
+    whole = number is not None and number.denominator == 1 and abs(number) <= _limits.NUMBER
+    return int(number or 0) if whole else None
+
+
+def spellings_in(faces: Sequence[Face]) -> dict[int, tuple[str, ...]]:
+    """Each number that is not always spelt plainly, with all its spellings."""
+    odd = {face for face in faces if isinstance(face, str)}
+    found: dict[int, dict[str, None]] = {
+        n: {} for face in odd if (n := number_of(face)) is not None and str(n) != face
+    }
+    for face in faces if found else ():
+        if (number := number_of(face)) is not None and number in found:
+            found[number][str(face)] = None
+    return {number: tuple(spelt) for number, spelt in sorted(found.items())}
+
+
+@dataclass(frozen=True)
+class Twins:
+    """The numbers that one die spells in several ways, and whether those are kept `apart`."""
+
+    spellings: dict[int, tuple[str, ...]]
+    apart: bool
+
+    @classmethod
+    def of(cls, dice: Sequence[Die]) -> "Twins":
+        found: dict[int, tuple[str, ...]] = {}
+        apart = False
+        for die in dice:
+            for number, spelt in die.spellings.items():
+                if len(spelt) > 1:
+                    found[number] = tuple(dict.fromkeys((*found.get(number, ()), *spelt)))
+                    apart = apart or any(word in die.faces for word in spelt)
+        return cls(found, apart)
+
+    def has(self, written: Face | None) -> bool:
+        return written is not None and str(written) in self._spelt(written)
+
+    def _spelt(self, written: Face) -> tuple[str, ...]:
+        number = number_of(written) if self.spellings else None
+        return () if number is None else self.spellings.get(number, ())
+
+    def face(self, written: Face) -> Face:
+        """The face that is meant."""
+        number = number_of(written)
+        if number is None or (self.apart and self.has(written) and str(written) != str(number)):
+            return written
+        return number
+
+    def singled_out(self, named: Iterable[Face]) -> list[Face]:
+        """Those that are named without all of their twins."""
+        twins = [face for face in named if self.has(face)]
+        spelt = set(map(str, twins))
+        return [face for face in twins if not spelt.issuperset(self._spelt(face))]
+
+    def need_apart(self, written: Face, place: Place | None) -> None:
+        if not self.apart:
+            raise ToldApart(
+                f"the game reads {self.listed(written)} as one face, since none of its bets tells "
+                "them apart. Name them together here, or make one of them a word in the game.",
+                place,
+            )
+
+    def listed(self, written: Face) -> str:
+        return " and ".join(f'"{word}"' for word in self._spelt(written))
+
+
+def spelling_notes(dice: Sequence[Die], read: Iterable[str]) -> Iterator[str]:
+    """Says how spellings were taken. `read` has the names that the game's rules read."""
+    twins, names = Twins.of(dice), set(read)
+    for number in twins.spellings:
+        if twins.apart:
+            yield (
+                f"The faces {twins.listed(number)} are kept apart, since a rule tells them apart. "
+                f"In a total or in arithmetic, each counts as {number}."
+            )
+        else:
+            yield (
+                f"The faces {twins.listed(number)} are read as one face, {number}, and a rule "
+                "that holds for one holds for both. To bet on one alone, name it in count()."
+            )
+    for number in sorted({n for die in dice for n in die.spellings} - twins.spellings.keys()):
+        spelt = dict.fromkeys(
+            word
+            for die in dice
+            for word in die.spellings.get(number, (str(number),) * (number in die.faces))
+        )
+        if len(spelt) > 1 and names & {"all_same", f"count:{number}"}:
+            listed = " and ".join(f'"{word}"' for word in spelt)
+            yield (
+                f"The faces {listed}, on different dice, are counted as the same face, {number}. "
+                "To tell them apart, read each die by itself, as d1 or d2."
+            )

@@ -1,0 +1,66 @@
+"""Reading the least and greatest stakes, of the game and of each bet."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from simcasino._errors import InputError
+from simcasino._model.game import Bet
+from simcasino._model.money import show_amount
+from simcasino._read import keys, numbers
+from simcasino._read.fields import Fields, text
+from simcasino._read.game.extends import Merged
+from simcasino._read.nodes import Entries, Node, node_at
+
+Limits = tuple[int, int | None]  # the minimum and any maximum, in chips
+
+
+def read_limits(node: Node, chip: Fraction, inherited: Limits) -> Limits:
+    fields = Fields(node, keys.LIMITS, "limits, such as {min: 5, max: 500}")
+    least = fields.read("min", lambda given: numbers.chips(given, chip, "min"), inherited[0])
+    most = inherited[1]
+    if "max" in fields:
+        unlimited = text(fields["max"]).lower() in ("none", "unlimited")
+        most = None if unlimited else numbers.chips(fields["max"], chip, "max")
+    if most is not None and most < least:
+        low, high = show_amount(least * chip), show_amount(most * chip)
+        raise InputError(f"the minimum of {low} is above the maximum of {high}", node.place)
+    return least, most
+
+
+def kept_limits(
+    bet: Bet, given: Node, game: Limits, chip: Fraction, merged: Merged
+) -> Iterator[str]:
+    """Warns where a file set the game's limits, and a bet kept looser ones from an older file.
+
+    `given` is the bet's own "limits".
+    """
+    least, most = game
+    looser = {
+        "min": bet.minimum < least,
+        "max": most is not None and (bet.maximum is None or bet.maximum > most),
+    }
+    for key, word, own, wanted in (
+        ("min", "minimum", bet.minimum, least),
+        ("max", "maximum", bet.maximum, most),
+    ):
+        if not wanted or not looser[key]:
+            continue
+        newer, older = merged.layer_of("limits", key), _layer_with(given, merged)
+        if newer < older:
+            kept = (
+                f"its own {word} of {show_amount(own * chip)}" if own else "its lack of a maximum"
+            )
+            yield (
+                f'bet "{bet.name}" keeps {kept} from {merged.layers[older].name}, though '
+                f"{merged.layers[newer].name} makes the game's {word} "
+                f'{show_amount(wanted * chip)}. To settle it, give the bet its "limits" there.'
+            )
+
+
+def _layer_with(limits: Node, merged: Merged) -> int:
+    for number, layer in enumerate(merged.layers):
+        bets = layer.tree.values.get("bets")
+        entries = bets.values.values() if isinstance(bets, Entries) else ()
+        if any(node_at(entry, ("limits",)) is limits for entry in entries):
+            return number
+    return 0

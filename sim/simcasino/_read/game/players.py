@@ -1,0 +1,60 @@
+"""A game's own player and strategies. One that is inherited need not fit until it is used."""
+
+from dataclasses import replace
+
+from simcasino._errors import InputError
+from simcasino._model.game import Game
+from simcasino._model.strategy import Inheritance, Strategy
+from simcasino._read.faces import ToldApart
+from simcasino._read.fields import Fields, entries
+from simcasino._read.game.extends import Merged
+from simcasino._read.nodes import Node
+from simcasino._read.strategy.strategy import read_strategy
+
+
+def with_players(game: Game, fields: Fields, merged: Merged) -> Game:
+    def read(node: Node, *route: str) -> Strategy | InputError:
+        inherited = merged.inheritance(*route)
+        try:
+            return replace(read_strategy(node, game, route[-1]), inherited=inherited)
+        except ToldApart:
+            raise
+        except InputError as error:
+            return set_aside(error, inherited, route[-1], is_player=len(route) == 1)
+
+    named = fields.read("strategies", lambda node: entries(node, "strategies by name").values, {})
+    player = fields.read("player", lambda node: read(node, "player"), None)
+    return with_strategies(
+        game, player, {key: read(node, "strategies", key) for key, node in named.items()}
+    )
+
+
+def with_strategies(
+    game: Game, player: Strategy | InputError | None, named: dict[str, Strategy | InputError]
+) -> Game:
+    """The game with those that fit it, and with the reason for each that does not."""
+    return replace(
+        game,
+        player=player if isinstance(player, Strategy) else None,
+        unfit_player=player if isinstance(player, InputError) else None,
+        strategies=tuple(replace(s, name=k) for k, s in named.items() if isinstance(s, Strategy)),
+        unfit_strategies=tuple((k, s) for k, s in named.items() if isinstance(s, InputError)),
+    )
+
+
+def set_aside(
+    error: InputError, inherited: Inheritance | None, label: str, is_player: bool
+) -> InputError:
+    """What to raise if this strategy is ever used. A file's own mistake is raised at once."""
+    if inherited is None:
+        raise error
+    cause = error.cause.removeprefix(f'strategy "{label}": ')
+    cause += "" if cause.endswith((".", "?")) else "."
+    if is_player:
+        who, remedy = "the player", 'Give this game its own "player", or say what to bet.'
+    else:
+        who, remedy = f'the strategy "{label}"', 'Write it again under this game\'s "strategies".'
+    return InputError(
+        f"{who} is inherited from {inherited.base}, and does not fit this game: {cause} {remedy}",
+        inherited.place,
+    )
