@@ -7,12 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
 from simcasino._play import sessions
 from simcasino._play.kernels import DealerKernel
 from simcasino._play.study import Player, StudyJob
+from simcasino._read.game.game import read_game
+from simcasino._read.nodes import parse_yaml
+from simcasino._read.strategy.strategy import read_strategy
 from simcasino._session.dealer import Dealer
-from simcasino._session.lanes import DONE, STANDING, rack
+from simcasino._session.lanes import DONE, STANDING, Setup, rack
 from tables import seated
 
 WAGERS = [
@@ -48,6 +52,14 @@ SESSIONS = st.builds(
 def strategies(wagers, most):
     chosen = st.lists(st.sampled_from(wagers), min_size=1, max_size=most, unique=True)
     return chosen.map(lambda parts: f"bets: {{{', '.join(parts)}}}")
+
+
+def setup_of(game_name, text, session):
+    """With no lookup, which is slow to give up on a counter that has no end."""
+    game = read_game(game_name)
+    strategy = read_strategy(parse_yaml(text, "inline"), game, "inline")
+    bets = [wager.bet for wager in strategy.wagers]
+    return Setup(compile_game(game, bets, strategy.names), strategy, session)
 
 
 def assert_same(a, b):
@@ -134,7 +146,12 @@ def test_a_long_labouchere_line_is_kept_whole(write):
 
 
 ATOMS = st.sampled_from(
-    ["come_out", "point == 4", "n == 0", "n > 1", "m == 1", "m < 1", "rack > 8", "up(pass) > 0"]
+    [
+        *("come_out", "point == 4", "rack > 8", "up(pass) > 0", "n == 0", "n > 1", "m == 1"),
+        *("m < 1", "n < 6", "n == 7", "n < m", "net > m - 4", "n % 3 == 2", "abs(n - m) * 2 > 9"),
+        *("n // 4 == 2", "n in [3, 9]", "len(seen) < 3", "8 in seen", "n in seen"),
+        "(m != 0 and 12 // m == 3)",
+    ]
 )
 CONDITIONS = st.recursive(
     ATOMS,
@@ -150,28 +167,58 @@ COUNTING = [
     "{when: lost(pass) or total == 2, set: {n: 2}}",
     "{when: total == 8 and n == 0, set: {m: 1 - m}}",
     "{when: lost(field), set: {m: 1}}",
+    "{set: {n: n + 1}}",
+    "{when: n != 0, set: {n: n - 1}}",
+    "{when: n < 5 and total > 6, set: {n: n + 3}}",
+    "{when: n >= 8, set: {n: 0, m: n}}",
+    '{set: {m: "max(m, net)"}}',
+    "{when: net < m, set: {m: net}}",
+    "{set: {m: m - 1 if come_out else m}}",
+    "{set: {n: total if total != 7 else n}}",
+    "{when: point == 6, set: {m: count(n)}}",
+    "{when: net < -3, set: {m: 4}}",
+    '{set: {seen: "seen + [total]"}}',
+    '{when: total == 12, set: {seen: "[3] if n > 2 else [8, 9]"}}',
+    '{when: total == 5, set: {seen: "seen + [n % 10]"}}',
 ]
-
-
-@settings(max_examples=60)
-@given(
-    st.tuples(CONDITIONS, CONDITIONS, CONDITIONS, CONDITIONS),
-    st.lists(st.sampled_from(COUNTING), min_size=1, unique=True),
+STAKES = st.builds("2 if {} else 9".format, CONDITIONS) | st.sampled_from(
+    ["n", "20 - n", "m * n", "len(seen) * 3"]
 )
-def test_no_session_is_ended_while_waiting_could_bring_a_bet(conditions, rules):
-    """A dealer who never sends anyone away must end every session on the same bankroll."""
-    line, stake, when, down = conditions
-    strategy = f"""
-        bets:
-          pass: {{stake: 7, when: {line}}}
-          field: {{stake: 2 if {stake} else 9, when: {when}, take_down: {down}}}
-        counters: {{n: 0, m: 0}}
-        after_roll: [{", ".join(rules)}]
+WAITING = st.builds(
     """
-    setup = seated("craps", strategy, Session(15, 60)).player.setup
+    bets:
+      pass: {{stake: 7, when: "{}"}}
+      field: {{stake: "{}", when: "{}", take_down: "{}"}}
+    counters: {{n: 0, m: 0, seen: []}}
+    after_roll: [{}]
+    """.format,
+    CONDITIONS,
+    STAKES,
+    CONDITIONS,
+    CONDITIONS,
+    st.lists(st.sampled_from(COUNTING), min_size=1, max_size=5, unique=True).map(", ".join),
+)
+
+
+@settings(max_examples=100)
+@given(WAITING)
+def test_no_session_is_ended_while_waiting_could_bring_a_bet(strategy):
+    """A dealer who never sends anyone away must end every session on the same bankroll."""
+    setup = setup_of("craps", strategy, Session(15, 60))
     rolls = np.random.default_rng(1).integers(setup.machine.width, size=(60, 100))
     usual, patient = (DealerKernel(Dealer(setup), 100) for _ in range(2))
-    patient.dealer._outlook = lambda turn, lanes: (0 * lanes, lanes < 0)
-    for seats in (usual, patient):
-        seats.play(rolls)
+    patient.dealer.outlook.cheapest = lambda turn, at, enough: 0 * at
+    for kernel in (usual, patient):
+        kernel.play(rolls)
     assert usual.worth.tolist() == patient.worth.tolist()
+
+
+@settings(max_examples=25)
+@given(WAITING)
+def test_when_a_player_leaves_does_not_depend_on_the_other_lanes(strategy):
+    setup = setup_of("craps", strategy, Session(15, 20))
+    rolls = np.random.default_rng(1).integers(setup.machine.width, size=(20, 50))
+    many, one = DealerKernel(Dealer(setup), 50), DealerKernel(Dealer(setup), 1)
+    many.play(rolls)
+    one.play(rolls[:, :1])
+    assert many.counts[:, 0].tolist() == one.counts[:, 0].tolist()

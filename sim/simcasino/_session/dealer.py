@@ -30,7 +30,7 @@ from simcasino._session.lanes import (
     Setup,
     rack,
 )
-from simcasino._session.outlook import NO_BET, NO_LEGAL_STAKE, Outlook, idle_resets
+from simcasino._session.outlook import NO_LEGAL_STAKE, Outlook
 from simcasino._session.spots import Event, Spots, Turn
 
 
@@ -50,8 +50,8 @@ class Dealer:
         }
         self._table_next = setup.machine.table.next.ravel().astype(np.int64)
         openers = [spots for spots in self.spots.values() if not spots.parent]
-        resets = idle_resets(setup.strategy)
-        self.outlooks = {s.bet.name: Outlook(s, setup.machine.table, resets) for s in openers}
+        self.outlook = Outlook(openers, setup)
+        self.outlooks = self.outlook.bets
         self._table_minimum = min(spots.bet.minimum for spots in openers)
 
     def _add_rows(self, start: list[int]) -> slice:
@@ -85,10 +85,8 @@ class Dealer:
 
         return value
 
-    def _outlook(self, turn: Turn, lanes: Ints) -> tuple[Ints, Mask, Mask]:
-        least = np.full(len(lanes), NO_BET)
-        for outlook in self.outlooks.values():
-            np.minimum(least, outlook.cheapest(turn, lanes), out=least)
+    def _outlook(self, turn: Turn, lanes: Ints, enough: Ints | int = 0) -> tuple[Ints, Mask, Mask]:
+        least = self.outlook.cheapest(turn, lanes, enough)
         finished, no_stake = least >= NO_LEGAL_STAKE, least == NO_LEGAL_STAKE
         least[finished] = self._table_minimum
         return least, finished, no_stake
@@ -100,6 +98,10 @@ class Dealer:
         """
         turn = Turn(cells, Books.blank(0), self._names(cells))
         return self._outlook(turn, np.arange(cells.shape[1]))[0]
+
+    def opening_cost(self) -> int:
+        """`cheapest`, for a new session."""
+        return int(self.cheapest(self.seat(1))[0])
 
     def bet(self, cells: Ints, books: Books, journal: list[Event] | None = None) -> None:
         turn = Turn(cells, books, self._names(cells), journal)
@@ -113,9 +115,10 @@ class Dealer:
 
         clear = np.flatnonzero((cells[STANDING] == 0) & (playing | leaving))
         while len(clear):
-            least, finished, no_stake = self._outlook(turn, clear)
             reserve = cells[RESERVE].take(clear)
-            broke = cells[WORTH].take(clear) - reserve < least
+            chips = cells[WORTH].take(clear) - reserve
+            least, finished, no_stake = self._outlook(turn, clear, chips)
+            broke = chips < least
             buying = broke & (reserve > 0) & playing.take(clear)
             ends = np.flatnonzero((broke | finished | leaving.take(clear)) & ~buying)
             ending = np.where(no_stake & playing.take(clear), NO_STAKE, DONE)

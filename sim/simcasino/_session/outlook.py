@@ -1,139 +1,200 @@
 """What a player with nothing on the table could still bet, now or by waiting. Ruin turns on it.
 
-While the player waits, money and systems stand still, nothing is up, and nothing wins or loses.
-The table moves on, and so may a counter. Whatever cannot be foreseen is taken to be possible.
+While the player waits, money and systems stand still, but the table moves on, and so may a
+counter. A *situation* is a state of the table and a value, or bounds, for each counter. A bet is
+tried in every situation that waiting might bring, and whatever cannot be foreseen is taken to be
+possible. The least that any of them costs is what the rack must cover.
+
+This player bets 20 in the first round, 19 in the next and so on, for ten rounds:
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._model.expr import const, name
+>>> from simcasino._model.rules import Rule, Variable
+>>> from simcasino._model.strategy import Session, Strategy, Wager
+>>> from simcasino._read.game.game import read_game
+>>> from simcasino._session.dealer import Dealer
+>>> n = name("counter:n")
+>>> wager = Wager("field", n, when=Expr(">", (n, const(10))))
+>>> less_one = Rule(const(True), sets=(("n", Expr("+", (n, const(-1)))),))
+>>> strategy = Strategy("countdown", (wager,), (Variable("n", 20),), (less_one,))
+>>> machine = compile_game(read_game("craps"), ["field"])
+>>> Dealer(Setup(machine, strategy, Session(bankroll=15, rounds=100))).opening_cost()
+11
+
+So a rack of 15 is not ruined, though it must wait five rounds to bet. A rack of 10 is.
 """
 
-import itertools
-import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from simcasino import _limits
 from simcasino._compile.graphs import reaching
-from simcasino._compile.machine import TableMachine
-from simcasino._model.arrays import Ints, group_rows
-from simcasino._model.expr import Expr, Fault, Names, Value, evaluate
-from simcasino._model.strategy import Strategy
-from simcasino._session.lanes import TABLE
+from simcasino._model.arrays import Ints, Mask, group_rows
+from simcasino._model.expr import Expr, Names, Value
+from simcasino._session.bounds import Bounds, Known, bounds_of, may_be
+from simcasino._session.lanes import TABLE, Setup
+from simcasino._session.memo import Memo
+from simcasino._session.names import MONEY_NAMES, name_of
 from simcasino._session.spots import Spots, Turn
+from simcasino._session.waiting import WHILE_IDLE, Future, Waiting, widest
 
 NO_BET = 4 * _limits.MONEY
 NO_LEGAL_STAKE = NO_BET - 1  # the conditions can hold, but the stake is below the minimum
 
-_SITUATIONS = 256
-_WHILE_IDLE: dict[str, Any] = dict.fromkeys(("won", "lost", "pushed"), np.False_)
-_WHILE_IDLE |= dict.fromkeys(("up", "stake"), np.int64(0))
-
-Resets = Mapping[str, set[int] | None]
+_SITUATIONS = 256  # of one bet; past this, values that are listed give way to their bounds
 
 
-def _may_be(truth: bool, expr: Expr, names: Names, unknown: frozenset[str]) -> Value:
-    """Where a condition could come out this way, for some values of the unknown names."""
-    if expr.op == "not":
-        return _may_be(not truth, expr.args[0], names, unknown)
-    if expr.op in ("and", "or"):
-        first, *rest = (_may_be(truth, arg, names, unknown) for arg in expr.args)
-        for part in rest:
-            first = first & part if truth == (expr.op == "and") else first | part
-        return first
-    value, unsure = _foreseen(expr, names, unknown)
-    return unsure | np.equal(value, truth)
+@dataclass(frozen=True)
+class _Situations:
+    """Situations lie along axis 0, and lanes along axis 1."""
+
+    table: dict[str, Ints]  # (situations, 1): each table variable that the bet reads
+    reach: Mask | None  # (situations, table states): whether it can come; None if always
+    picks: dict[str, Ints]  # (situations,): which of its listed values a counter has
+
+    def crossed(self, key: str, values: int) -> "_Situations":
+        """Each of these, with each value of one more counter."""
+        count = len(self)
+        return _Situations(
+            {word: column.repeat(values, axis=0) for word, column in self.table.items()},
+            None if self.reach is None else self.reach.repeat(values, axis=0),
+            {word: pick.repeat(values) for word, pick in self.picks.items()}
+            | {key: np.tile(np.arange(values), count)},
+        )
+
+    def __len__(self) -> int:
+        return max(map(len, (*self.table.values(), *self.picks.values())), default=1)
 
 
-def _foreseen(expr: Expr, names: Names, unknown: frozenset[str]) -> tuple[Value, Value]:
-    """The value, and where it is in doubt. A fault here may be in a case that never arises."""
-    unsure: Value = np.bool_(bool(expr.names & unknown))
-    while not unsure.all():
-        try:
-            return evaluate(expr, names, ~unsure), unsure
-        except Fault as fault:
-            unsure = unsure | fault.where
-    return 0, unsure
+class BetOutlook:
+    """One bet that rides on no other."""
 
+    def __init__(self, spots: Spots, setup: Setup) -> None:
+        self._spots, self._setup = spots, setup
+        wager, table = spots.wager, setup.machine.table
+        self.reads = wager.when.names | wager.take_down.names
+        self.reads |= wager.staking.names if isinstance(wager.staking, Expr) else frozenset()
 
-def idle_resets(strategy: Strategy) -> Resets:
-    """The values that waiting can give each counter that it moves; None if they are not fixed."""
-    resets: dict[str, set[int] | None] = {}
-    unknown = frozenset(name for name in strategy.names if _owner(name) not in _WHILE_IDLE)
-    for rule in strategy.after_roll:
-        if _may_be(True, rule.when, lambda name: _WHILE_IDLE[_owner(name)], unknown):
-            for word, value in rule.sets:
-                known = resets.get(key := f"counter:{word}", set())
-                fixed = known is not None and value.op == "const"
-                resets[key] = {*(known or ()), int(value.value)} if fixed else None
-    return resets
-
-
-def _owner(name: str) -> str:
-    return name.partition(":")[0]
-
-
-class Outlook:
-    """One bet that rides on no other, in each *situation* that waiting might bring.
-
-    A situation is a table state and a value for each counter. They lie along axis 0, and lanes
-    along axis 1.
-    """
-
-    def __init__(self, spots: Spots, table: TableMachine, resets: Resets) -> None:
-        self._spots = spots
-        wager = spots.wager
-        read = wager.when.names | wager.take_down.names
-        read |= wager.staking.names if isinstance(wager.staking, Expr) else frozenset()
-        # None stands for the value that the counter has now.
-        choices = {k: [None, *sorted(v)] for k in sorted(read) if (v := resets.get(k)) is not None}
-        columns = {k: table.column(k[6:]) for k in sorted(read) if _owner(k) == "table"}
+        # Table states that look the same to this bet are one situation.
+        variables = sorted(key for key in self.reads if name_of(key).owner == "table")
+        columns = {key: table.column(name_of(key).word) for key in variables}
         first, group = group_rows(np.column_stack([0 * table.next[:, 0], *columns.values()]))
-        if len(first) * math.prod(map(len, choices.values())) > _SITUATIONS:
-            choices, columns, first, group = {}, {}, first[:1], 0 * group
-        moving = frozenset(name for name in read if name in resets or _owner(name) == "table")
-        self._unknown = moving - choices.keys() - columns.keys()
-
+        self._ranges: dict[str, Bounds] = {}
+        if len(first) > _SITUATIONS:
+            self._ranges = widest(variables, setup.strategy, setup.machine)
+            columns, first, group = {}, first[:1], 0 * group
         allowed = spots.own.allowed[:: spots.own.size]
         reach = np.array([reaching(allowed & (group == g), table.next) for g in range(len(first))])
-        kinds, *values = zip(*itertools.product(range(len(first)), *choices.values()), strict=True)
-        self._reach = None if reach.all() else reach[list(kinds)]  # (situations, table states)
-        self._table = {key: column[first[list(kinds)], None] for key, column in columns.items()}
-        self._counters = {
-            key: (np.array([[v is None] for v in each]), np.array([[v or 0] for v in each]))
-            for key, each in zip(choices, values, strict=True)
-        }
+        values = {key: column[first, None] for key, column in columns.items()}
+        self._at_table = _Situations(values, None if reach.all() else reach, {})
 
     def never(self) -> bool:
         """Whether the conditions rule the bet out wherever the table allows it."""
+        setup, table, reach = self._setup, self._at_table.table, self._at_table.reach
+        loose = widest(self.reads.difference(table), setup.strategy, setup.machine)
+        possible, _ = self._wanted(Known(table.__getitem__, loose))
+        return not np.any(possible if reach is None else possible & reach)
+
+    def _wanted(self, known: Known) -> tuple[Value, Known]:
+        """Where the conditions may call for the bet, and what is known there."""
         wager = self._spots.wager
-        unknown = (wager.when.names | wager.take_down.names).difference(self._table)
-        possible = _may_be(True, wager.when, self._table.get, unknown)
-        possible = possible & _may_be(False, wager.take_down, self._table.get, unknown)
-        return not np.any(possible if self._reach is None else possible & self._reach)
+        known = known.given(True, wager.when).given(False, wager.take_down)
+        return may_be(True, wager.when, known) & may_be(False, wager.take_down, known), known
 
-    def cheapest(self, turn: Turn, lanes: Ints) -> Value:
-        """The least rack that covers this bet in these lanes, else NO_LEGAL_STAKE or NO_BET."""
-        spots = self._spots
-        wager, least = spots.wager, spots.bet.minimum
+    def system_stake(self, turn: Turn, at: Ints) -> Ints | None:
+        """The stake in these lanes, if it comes from a system or a share of the bankroll."""
+        if isinstance(self._spots.wager.staking, Expr):
+            return None
+        asked = self._spots.asked(turn, 0, True)
+        return None if asked is None else asked.take(at)
 
-        def names(key: str) -> Value:
-            if key in self._table or _owner(key) in _WHILE_IDLE:
-                return self._table.get(key, _WHILE_IDLE.get(_owner(key)))
-            now = turn.names(key).take(lanes)
-            if key not in self._counters:
-                return now
-            stays, reset = self._counters[key]
-            return np.where(stays, now, reset)
+    def cheapest(self, turn: Turn, at: Ints, futures: Mapping[str, Future]) -> Value:
+        """The least rack that covers this bet in these lanes, else NO_LEGAL_STAKE or NO_BET.
 
-        if isinstance(wager.staking, Expr):
-            asked, unsure = _foreseen(wager.staking, names, self._unknown)
-            asked = np.where(unsure, least, asked)
-        elif (asked := spots.asked(turn, 0, True)) is not None:
-            asked = asked.take(lanes)
-        stake = spots.legal(asked)
-        possible = _may_be(True, wager.when, names, self._unknown)
-        possible = possible & _may_be(False, wager.take_down, names, self._unknown)
-        if self._reach is not None:
-            possible = possible & self._reach.take(turn.cells[TABLE].take(lanes), axis=1)
-        cost = spots.payer.outlay(np.atleast_1d(least if wager.bet_rest else np.maximum(stake, 0)))
-        cost = np.where(np.greater_equal(stake, least), cost, NO_LEGAL_STAKE)
+        A counter that is not in `futures` stays as it is.
+        """
+        situations, loose = self._at_table, dict(self._ranges)
+        moving = {key: futures[key] for key in sorted(self.reads.intersection(futures))}
+        listed = {key: each.listed for key, each in moving.items() if each.listed is not None}
+        for key in sorted(listed, key=lambda key: len(listed[key])):
+            if len(situations) * len(listed[key]) <= _SITUATIONS:
+                situations = situations.crossed(key, len(listed[key]))
+        counters = {key: listed[key][pick] for key, pick in situations.picks.items()}
+        loose |= {key: each.bounds for key, each in moving.items() if key not in counters}
+        exact, now = situations.table | counters, _while_idle(turn, at)
+
+        possible, known = self._wanted(Known(lambda k: exact[k] if k in exact else now(k), loose))
+        if situations.reach is not None:
+            possible = possible & situations.reach.take(turn.cells[TABLE].take(at), axis=1)
+        cost = self._cost(turn, at, known)
         return np.atleast_2d(np.where(possible, cost, NO_BET)).min(axis=0)
+
+    def _cost(self, turn: Turn, at: Ints, known: Known) -> Value:
+        spots = self._spots
+        wager, minimum = spots.wager, spots.bet.minimum
+        if isinstance(wager.staking, Expr):
+            low, high = bounds_of(wager.staking, known)
+        else:
+            low = high = self.system_stake(turn, at)
+        greatest = spots.legal(high)
+        least = greatest if low is high else spots.legal(low)
+        stake = minimum if wager.bet_rest else np.maximum(least, minimum)
+        cost = spots.payer.outlay(np.atleast_1d(stake))
+        return np.where(np.greater_equal(greatest, minimum), cost, NO_LEGAL_STAKE)
+
+
+def _while_idle(turn: Turn, at: Ints) -> Names:
+    def value(key: str) -> Value:
+        owner = name_of(key).owner
+        return WHILE_IDLE[owner] if owner in WHILE_IDLE else turn.names(key).take(at)
+
+    return value
+
+
+class Outlook:
+    """All the bets that a player could open with."""
+
+    def __init__(self, openers: Iterable[Spots], setup: Setup) -> None:
+        self.bets = {spots.bet.name: BetOutlook(spots, setup) for spots in openers}
+        watched = frozenset().union(*(bet.reads for bet in self.bets.values()))
+        self._waiting = Waiting(setup.strategy, setup.machine, watched)
+        self._on_counters = [bet for bet in self.bets.values() if bet.reads & self._waiting.moving]
+        self._memo: Memo | None = None
+
+    @cached_property
+    def _own_names(self) -> list[str]:
+        """The money and counters that the bets on moving counters turn on."""
+        read = self._waiting.reads.union(*(bet.reads for bet in self._on_counters))
+        return sorted(k for k in read if k in MONEY_NAMES or name_of(k).owner == "counter")
+
+    def cheapest(self, turn: Turn, at: Ints, enough: Ints | int = 0) -> Ints:
+        """The least rack that covers some bet in these lanes, else NO_LEGAL_STAKE or NO_BET.
+
+        Where a bet is found for `enough` or less, no cheaper one is sought. That spares most
+        lanes the search of their counters' futures.
+        """
+        least = np.full(len(at), NO_BET)
+        for bet in self.bets.values():
+            np.minimum(least, bet.cheapest(turn, at, {}), out=least)
+        if self._on_counters and len(doubtful := np.flatnonzero(least > enough)):
+            least[doubtful] = np.minimum(
+                least[doubtful], self._as_counters_move(turn, at[doubtful])
+            )
+        return least
+
+    def _as_counters_move(self, turn: Turn, at: Ints) -> Ints:
+        def work_out(some: Ints) -> Ints:
+            futures = self._waiting.futures(_while_idle(turn, at[some]))
+            least = np.full(len(some), NO_BET)
+            for bet in self._on_counters:
+                np.minimum(least, bet.cheapest(turn, at[some], futures), out=least)
+            return least
+
+        stakes = (bet.system_stake(turn, at) for bet in self._on_counters)
+        key = [turn.names(word).take(at) for word in self._own_names]
+        key += [turn.cells[TABLE].take(at), *(stake for stake in stakes if stake is not None)]
+        self._memo = self._memo or Memo(len(key))
+        return self._memo.answers(key, work_out)

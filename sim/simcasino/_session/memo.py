@@ -1,0 +1,42 @@
+"""Remembering a costly answer for many lanes at once."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from simcasino._model.arrays import Ints, group_rows
+
+_SLOT_BITS = 16
+_SCATTER = np.int64(0x2545F4914F6CDD1D)  # odd, so that near keys fall in far slots
+_AT_ONCE = 2048  # keys worked out together, which bounds the memory that it takes
+_EMPTY = -1
+
+
+class Memo:
+    """Answers are at least 0. A key has one slot, and takes it from whichever key was there."""
+
+    def __init__(self, parts: int) -> None:
+        self._keys = np.zeros((parts, 1 << _SLOT_BITS), np.int64)
+        self._answers = np.full(1 << _SLOT_BITS, _EMPTY)
+
+    def answers(self, key: Sequence[Ints], work_out: Callable[[Ints], Ints]) -> Ints:
+        """`key` has an array for each part. `work_out` answers for some places in those arrays."""
+        slots = key[0] * _SCATTER
+        for part in key[1:]:
+            slots += part
+            slots *= _SCATTER
+        slots = slots >> (64 - _SLOT_BITS) & (1 << _SLOT_BITS) - 1
+        answers: Ints = self._answers.take(slots)
+        missing = answers == _EMPTY
+        for held, part in zip(self._keys, key, strict=True):
+            missing |= held.take(slots) != part
+        if missing.any():
+            at = np.flatnonzero(missing)
+            first, group = group_rows(np.column_stack([part[at] for part in key]))
+            new = at[first]
+            batches = (new[i : i + _AT_ONCE] for i in range(0, len(new), _AT_ONCE))
+            answers[at] = np.concatenate([work_out(batch) for batch in batches])[group]
+            taken, one_each = np.unique(slots[new], return_index=True)
+            self._keys[:, taken] = [part[new[one_each]] for part in key]
+            self._answers[taken] = answers[new[one_each]]
+        return answers
