@@ -6,7 +6,7 @@ import numpy as np
 
 from simcasino._model.arrays import Ints, group_rows
 
-_SLOT_BITS = 16
+_SLOT_BITS = 18
 _SCATTER = np.int64(0x2545F4914F6CDD1D)  # odd, so that near keys fall in far slots
 _AT_ONCE = 2048  # keys worked out together, which bounds the memory that it takes
 _EMPTY = -1

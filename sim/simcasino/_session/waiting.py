@@ -143,9 +143,11 @@ class Waiting:
         known = Known(lambda k: rolls.readings[k] if k in rolls.readings else now(k), rolls.ranges)
         bounds, stages = self._grown(start, known)
         # A jump may have gone too far. Each pass mends one more link in a chain of counters.
-        for done in range(len(bounds)):
-            stages = self._after_roll(known.having(bounds)) if done else stages
-            bounds = {key: self._trimmed(key, start[key], stages) for key in bounds}
+        for _ in start:
+            trimmed = {key: self._trimmed(key, start[key], stages) for key in bounds}
+            if _same(trimmed, bounds):
+                break
+            bounds, stages = trimmed, self._after_roll(known.having(trimmed))
         return {k: Future(bounds[k], self._reached(k, now(k), bounds[k], stages)) for k in bounds}
 
     def _grown(self, bounds: Loose, known: Known) -> tuple[Loose, list[Known]]:
@@ -154,7 +156,7 @@ class Waiting:
         while True:
             stages = self._after_roll(known.having(bounds))
             grown = {key: self._with(key, bounds[key], stages[-1].loose[key]) for key in bounds}
-            if all(np.array_equal(grown[key], bounds[key]) for key in bounds):
+            if _same(grown, bounds):
                 return bounds, stages
             steps += 1
             if steps > len(bounds):  # by now a value has had time to pass through every counter
@@ -224,6 +226,10 @@ class Waiting:
             reached |= by_roll @ np.broadcast_to(acts, (rolls, len(now)))
         reached &= (bounds.low <= values) & (values <= bounds.high)
         return np.vstack((now, np.where(reached, values, now)))
+
+
+def _same(a: Loose, b: Loose) -> bool:
+    return all((a[key].low == b[key].low).all() and (a[key].high == b[key].high).all() for key in a)
 
 
 def _idle_rules(strategy: Strategy, machine: Machine) -> list[Rule]:
