@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from simcasino._errors import InputError, suggest
 from simcasino._read.nodes import Entries, Items, Node, Scalar
+from simcasino._read.shapes import Choice, ListOf, Named, Section
 
 T = TypeVar("T")
 D = TypeVar("D")
@@ -66,17 +67,22 @@ def flag(node: Node) -> bool:
 
 
 class Fields:
-    """A mapping whose keys must be among `known`."""
+    """A mapping that must be a `section` of the format, which says how to take each key apart."""
 
-    def __init__(self, node: Node, known: Mapping[str, object], expected: str) -> None:
-        self.node = entries(node, expected)
+    def __init__(self, node: Node, section: Section) -> None:
+        self.node = entries(node, section.expected)
         self.place = node.place
-        self._known = known
+        self._known = known = section.keys
         for key, place in self.node.keys.items():
             if key not in known and not key.startswith("x-"):
                 value = self.node.values[key]
                 hint = suggest(key, known)
-                if isinstance(value, Scalar) and value.empty and "Did you" not in hint:
+                if (
+                    isinstance(value, Scalar)
+                    and value.empty
+                    and not value.given
+                    and "Did you" not in hint
+                ):
                     hint = " Inside braces, a value that holds a comma needs quotes."
                 raise InputError(f'unknown key "{key}".{hint}', place)
 
@@ -84,12 +90,42 @@ class Fields:
         return key in self.node.values
 
     def __getitem__(self, key: str) -> Node:
-        if key not in self:
-            raise InputError(f'"{key}" is missing. {self._known[key]}', self.place)
+        self.require(key)
         return self.node.values[key]
 
     def read(self, key: str, reader: Callable[[Node], T], default: D) -> T | D:
         return reader(self[key]) if key in self else default
+
+    def choice(self, key: str) -> Any:
+        return choice(self[key], self._shape(key, Choice).options)
+
+    def listed(self, key: str) -> tuple[Node, ...]:
+        """A list's items, or none if the key is not given."""
+        return items(self[key], self._shape(key, ListOf).expected) if key in self else ()
+
+    def sections(self, key: str) -> list["Fields"]:
+        """Likewise, where each item has keys of its own."""
+        section = self._shape(key, ListOf).item
+        assert isinstance(section, Section)
+        return [Fields(item, section) for item in self.listed(key)]
+
+    def section(self, key: str) -> "Fields":
+        return Fields(self[key], self._shape(key, Section))
+
+    def named(self, key: str) -> Entries:
+        """A mapping of the writer's own names, which is empty if the key is not given."""
+        if key not in self and not self._known[key].required:
+            return Entries({}, {}, self.place)
+        return entries(self[key], self._shape(key, Named).expected)
+
+    def _shape(self, key: str, kind: type[T]) -> T:
+        shape = self._known[key].shape
+        assert isinstance(shape, kind), f'keys.py gives "{key}" another shape'
+        return shape
+
+    def require(self, key: str) -> None:
+        if key not in self:
+            raise InputError(f'"{key}" is missing. {self._known[key].meaning}', self.place)
 
     def refuse(self, keys: tuple[str, ...], reason: str) -> None:
         for key in keys:

@@ -21,7 +21,7 @@ from simcasino._read.expression.binder import bind
 from simcasino._read.expression.family import members
 from simcasino._read.expression.mapping import Selector, keyed, pick, selector
 from simcasino._read.expression.scope import Scope
-from simcasino._read.fields import Fields, entries, items
+from simcasino._read.fields import Fields, entries
 from simcasino._read.game.extends import read_game_tree
 from simcasino._read.game.game import game_from_tree
 from simcasino._read.nodes import Entries, Node, Route, Scalar, node_at, parse_yaml
@@ -93,15 +93,15 @@ def _bets(given: Entries, game: Game, new: Mapping[str, Repriced], notes: list[s
     table = Scope(game.dice, game.definitions).holding("table", game.table_state)
     written: dict[str, Data] = {}
     for template, entry in given.values.items():
-        fields, family = Fields(entry, keys.BET, "a bet"), []
+        fields, family = Fields(entry, keys.BET), []
         for label, scope in members(template, given.keys[template], fields, table):
             old = game.bet(label)
             scope = scope.holding("state", game.bet(old.on or label).state)
             by = selector(fields, scope)
             member = Member(label, scope)
-            listed = fields.read("rules", lambda node: items(node, "rules"), ())
+            listed = fields.sections("rules")
             for number, rule in enumerate(old.rules if listed else old.rules[:1]):
-                owner = Fields(listed[number], keys.BET_RULE, "a rule") if listed else fields
+                owner = listed[number] if listed else fields
                 if rule.prize and not (listed and ("push" in owner or "lose" in owner)):
                     route: Route = ("rules", number, "pays") if listed else ("pays",)
                     chooser = selector(owner, scope, by)
@@ -171,7 +171,7 @@ def _wagers(given: Entries, game: Game, strategy: str, notes: list[str]) -> Data
     for template, entry in given.values.items():
         place = given.keys[template]
         terms = entry if isinstance(entry, Entries) else Entries({"stake": entry}, {}, place)
-        fields, family = Fields(terms, keys.WAGER, "a stake"), []
+        fields, family = Fields(terms, keys.WAGER), []
         for label, scope in members(template, place, fields, outer):
             bet, member = game.bet(label), Member(label, scope)
             try:

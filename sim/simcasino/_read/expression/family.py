@@ -12,7 +12,7 @@ from simcasino._model.expr import evaluate, name
 from simcasino._read.expression.binder import bind, condition
 from simcasino._read.expression.scope import Scope, Typed
 from simcasino._read.faces import read_faces
-from simcasino._read.fields import Fields, entries, items, text
+from simcasino._read.fields import Fields, text
 from simcasino._read.nodes import Items, Node, Scalar
 
 _Value = Face | tuple[Face, ...]
@@ -26,7 +26,7 @@ def members(
         fields.refuse(("where", "except"), 'picks among the values of "for", which is missing')
         yield scope.fill(template, place), scope
         return
-    given = entries(fields["for"], "variables and their values, such as {n: [4, 17]}")
+    given = fields.named("for")
     lists = []
     for variable, node in given.values.items():
         scope.check_new(variable, given.keys[variable])
@@ -34,8 +34,7 @@ def members(
     if math.prod(map(len, lists)) > 10 * _limits.BETS:
         cause = f'"for" makes more than {10 * _limits.BETS:,} combinations, which is the limit'
         raise InputError(cause, given.place)
-    listed = fields.read("except", lambda node: items(node, "a list of names"), ())
-    left_out = {text(node): node.place for node in listed}
+    left_out = {text(node): node.place for node in fields.listed("except")}
     labels = []
     for values in itertools.product(*lists):
         pairs = dict(zip(given.values, map(scope.face, values), strict=True))

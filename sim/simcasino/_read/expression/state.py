@@ -17,19 +17,18 @@ from simcasino._read.expression.kinds import as_number, as_set, rescaled
 from simcasino._read.expression.scope import Scope, Typed, literal
 from simcasino._read.expression.syntax import parse_expression
 from simcasino._read.faces import read_face, read_faces
-from simcasino._read.fields import Fields, entries, scalar
-from simcasino._read.nodes import Items, Node, Scalar
+from simcasino._read.fields import Fields, scalar
+from simcasino._read.nodes import Entries, Items, Node, Scalar
 
 _FINEST = 10**6  # the most parts of a unit that a variable holds
 
 
 def game_scope(game: Fields, dice: tuple[Die, ...]) -> Scope:
     scope = Scope(dice)
-    return replace(scope, definitions=game.read("define", lambda n: _definitions(n, scope), {}))
+    return replace(scope, definitions=_definitions(game.named("define"), scope))
 
 
-def _definitions(node: Node, scope: Scope) -> dict[str, Parsed]:
-    given = entries(node, "names and what they stand for")
+def _definitions(given: Entries, scope: Scope) -> dict[str, Parsed]:
     trees = {}
     for word, value in given.values.items():
         scope.check_new(word, given.keys[word])
@@ -47,15 +46,14 @@ def _definitions(node: Node, scope: Scope) -> dict[str, Parsed]:
 
 
 def read_state(
-    node: Node, rules: Sequence[Fields], owner: str, scope: Scope
+    given: Entries, rules: Sequence[Fields], owner: str, scope: Scope
 ) -> tuple[Variable, ...]:
     """Each variable holds what it starts with, widened to whatever `rules` store in it."""
-    given = entries(node, "variables and their starting values, such as {mark: 0}")
     state = {}
     for word, start in given.values.items():
         scope.check_new(word, given.keys[word])
         state[word] = _variable(word, start, scope)
-    widened = True
+    widened = bool(state)
     while widened:
         widened = False
         for rule in rules:
@@ -101,9 +99,7 @@ def _one_face(value: Typed, scope: Scope, node: Node) -> Typed:
 
 
 def _stored(rule: Fields, state: Sequence[Variable], scope: Scope) -> list[tuple[str, Typed, Node]]:
-    if "set" not in rule:
-        return []
-    given = entries(rule["set"], "variables and their new values, such as {mark: total}")
+    given = rule.named("set")
     known = {variable.name: variable for variable in state}
     stored = []
     for word, node in given.values.items():

@@ -8,7 +8,7 @@ from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.expr import FALSE, TRUE, Expr, Name, const, name, readings_in
 from simcasino._model.game import Bet, Claim
-from simcasino._model.money import Commission, Rounding
+from simcasino._model.money import Commission
 from simcasino._model.rules import Variable
 from simcasino._read import keys, numbers
 from simcasino._read.expression.binder import condition
@@ -16,7 +16,7 @@ from simcasino._read.expression.family import members
 from simcasino._read.expression.mapping import Selector, lookup, pick
 from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import read_state
-from simcasino._read.fields import Fields, choice, entries, flag, items, scalar, text, within
+from simcasino._read.fields import Fields, flag, scalar, text, within
 from simcasino._read.game.extends import Merged
 from simcasino._read.game.limits import Limits, kept_limits, read_limits
 from simcasino._read.game.outcome_rules import PUSH, RuleReader
@@ -34,13 +34,14 @@ class House:
     merged: Merged
 
 
-def read_bets(node: Node, scope: Scope, house: House) -> tuple[Bet, ...]:
-    given = entries(node, "bets by name, each on an indented line")
+def read_bets(game: Fields, scope: Scope, house: House) -> tuple[Bet, ...]:
+    game.require("bets")
+    given = game.named("bets")
     bets: dict[str, Bet] = {}
     for template, entry in given.values.items():
         place = given.keys[template]
         with within(f'bet "{template}"'):
-            fields = Fields(entry, keys.BET, 'keys such as "win" and "pays", indented below it')
+            fields = Fields(entry, keys.BET)
             if not template.strip():
                 raise InputError("a bet needs a name", place)
             for label, member in members(template, place, fields, scope):
@@ -51,7 +52,7 @@ def read_bets(node: Node, scope: Scope, house: House) -> tuple[Bet, ...]:
                     raise InputError(f"this passes the limit of {_limits.BETS:,} bets", place)
                 bets[label] = _bet(label, template, place, fields, member, house, bets)
     if not bets:
-        raise InputError("a game needs at least one bet", node.place)
+        raise InputError("a game needs at least one bet", given.place)
     return tuple(bets.values())
 
 
@@ -64,14 +65,13 @@ def _bet(
     house: House,
     earlier: dict[str, Bet],
 ) -> Bet:
-    listed = fields.read("rules", lambda node: items(node, "a list of rules"), ())
-    given = [Fields(node, keys.BET_RULE, 'a rule, such as "- when: total == 7"') for node in listed]
+    given = fields.sections("rules")
     if given:
         fields.refuse(("win", "lose", "push", "pays"), 'goes inside a rule when there are "rules"')
     else:
         fields.refuse(("state",), 'needs "rules" that set it')
     parent = _parent(fields, scope, earlier)
-    state = fields.read("state", lambda node: read_state(node, given, "state", scope), ())
+    state = read_state(fields.named("state"), given, "state", scope)
     scope = scope.holding("state", parent.state if parent else state)
     before = scope.before_roll()
 
@@ -103,8 +103,8 @@ def _bet(
         several=fields.read("several", flag, False),
         on=parent.name if parent else None,
         max_odds=fields.read("max_odds", lambda node: _max_odds(node, by), None),
-        commission=fields.read("commission", lambda node: _commission(node, house.chip), None),
-        claims=fields.read("claim", lambda node: _claims(node, by), ()),
+        commission=_commission(fields, house.chip) if "commission" in fields else None,
+        claims=_claims(fields.section("claim"), by) if "claim" in fields else (),
         family=template,
         variables=tuple(scope.labels.items()),
         description=fields.read("description", text, ""),
@@ -151,14 +151,13 @@ def _max_odds(node: Node, by: Selector | None) -> Expr:
     return expr
 
 
-def _commission(node: Node, chip: Fraction) -> Commission:
-    fields = Fields(node, keys.COMMISSION, "terms such as {rate: 5%, of: stake, paid: up_front}")
-    ways: dict[str, Rounding] = {"up": "up", "nearest": "nearest", "down": "down"}
+def _commission(bet: Fields, chip: Fraction) -> Commission:
+    fields = bet.section("commission")
     return Commission(
         rate=numbers.share(fields["rate"]),
-        of_win=choice(fields["of"], {"stake": False, "win": True}),
-        up_front=choice(fields["paid"], {"up_front": True, "on_win": False}),
-        rounding=choice(fields["round"], ways) if "round" in fields else "up",
+        of_win=fields.choice("of"),
+        up_front=fields.choice("paid"),
+        rounding=fields.choice("round") if "round" in fields else "up",
         step=fields.read("to", lambda given: numbers.chips(given, chip, "to"), 1),
         minimum=fields.read("min", lambda given: numbers.chips(given, chip, "min"), 0),
     )
@@ -179,15 +178,16 @@ def _check_terms(bet: Bet, fields: Fields) -> None:
             fields.refuse(("commission",), "is more than the win that it is taken from")
 
 
-def _claims(node: Node, by: Selector | None) -> tuple[Claim, ...]:
-    fields = Fields(node, keys.CLAIM, "a claim, such as {edge: 2.78%}")
+def _claims(fields: Fields, by: Selector | None) -> tuple[Claim, ...]:
     claims = []
     for figure in ("edge", "p_win"):
         if figure in fields:
             given = scalar(pick(fields[figure], by), "a fraction or a percentage")
             if 1 < numbers.ratio(given) <= 100 and not re.search("[%/]", given.text):
                 raise InputError(f"a share is at most 1. Did you mean {given.text}%?", given.place)
-            claims.append(Claim(figure, numbers.ratio(given), _half_digit(given.text), given.text))
+            exact = given.given is not None and given.given.kind == "exact"
+            tolerance = Fraction(0) if exact else _half_digit(given.text)
+            claims.append(Claim(figure, numbers.ratio(given), tolerance, given.text))
     return tuple(claims)
 
 

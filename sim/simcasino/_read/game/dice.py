@@ -43,7 +43,7 @@ def _entry(node: Node) -> tuple[str, int, tuple[Face, ...], tuple[int, ...]]:
             raise InputError(cause, node.place)
         check_faces(sides := int(found[2]), node)
         return "", int(found[1] or 1), tuple(range(1, sides + 1)), (1,) * sides
-    fields = Fields(node, keys.DIE, "a die")
+    fields = Fields(node, keys.DIE)
     if ("sides" in fields) == ("faces" in fields):
         raise InputError('a die has either "sides" or "faces"', node.place)
     faces: tuple[Face, ...]
@@ -51,12 +51,12 @@ def _entry(node: Node) -> tuple[str, int, tuple[Face, ...], tuple[int, ...]]:
         faces = tuple(range(1, numbers.whole(fields["sides"], high=_limits.FACES) + 1))
     else:
         faces = read_faces(fields["faces"])
-    weights = fields.read("weights", lambda given: _weights(given, len(faces)), (1,) * len(faces))
+    weights = _weights(fields, len(faces)) if "weights" in fields else (1,) * len(faces)
     return fields.read("name", text, ""), fields.read("count", numbers.whole, 1), faces, weights
 
 
-def _weights(node: Node, faces: int) -> tuple[int, ...]:
-    given = items(node, "a list of weights, one for each face")
+def _weights(die: Fields, faces: int) -> tuple[int, ...]:
+    node, given = die["weights"], die.listed("weights")
     if len(given) != faces:
         raise InputError(f"there are {len(given)} weights for {faces} faces", node.place)
     weights: list[Fraction] = []

@@ -64,7 +64,7 @@ def _extended(given: Node, chain: tuple[Document, ...]) -> Document:
 
 def _laid_over(base: Entries, tree: Entries) -> Entries:
     base = _without(base, "name", "description")
-    listed = items(tree.values["remove"], "a list of bets") if "remove" in tree.values else ()
+    listed = Fields(tree, keys.GAME).listed("remove")
     gone, bets = {text(item): item.place for item in listed}, _bets_of(base)
     if gone:
         base = _setting(base, "bets", _without(bets, *gone))
@@ -149,12 +149,12 @@ def _with_members_apart(tree: Entries, changed: set[str], gone: dict[str, Place]
 
 
 def _members(tree: Entries, template: str, at: Place, family: Node) -> list[tuple[str, Scope]]:
-    game = Fields(tree, keys.GAME, "a game")
+    game = Fields(tree, keys.GAME)
 
     def read(apart: bool) -> list[tuple[str, Scope]]:
         scope = game_scope(game, read_dice(game["dice"], apart))
         with within(f'bet "{template}"'):
-            return list(members(template, at, Fields(family, keys.BET, "a bet"), scope))
+            return list(members(template, at, Fields(family, keys.BET), scope))
 
     return with_twins(read)
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
 
 from simcasino import _limits
 from simcasino._errors import InputError
@@ -16,20 +15,15 @@ from simcasino._read.expression.binder import condition
 from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import game_scope, read_sets, read_state
 from simcasino._read.faces import spelling_notes, with_twins
-from simcasino._read.fields import Fields, choice, entries, flag, items, text, within
+from simcasino._read.fields import Fields, flag, text, within
 from simcasino._read.files import Document, find, read_document
 from simcasino._read.game.bets import House, read_bets
 from simcasino._read.game.dice import read_dice
 from simcasino._read.game.extends import Merged, merge
 from simcasino._read.game.limits import read_limits
 from simcasino._read.game.players import with_players
-from simcasino._read.nodes import Entries, Node
+from simcasino._read.nodes import Entries
 from simcasino._read.writing import data_of, one_line, yaml_text
-
-_ORDERS: dict[str, Literal["lowest_first", "highest_first"]] = {
-    "lowest_first": "lowest_first",
-    "highest_first": "highest_first",
-}
 
 
 def read_game(given: str | Path, unpriced: bool = False) -> Game:
@@ -48,7 +42,7 @@ def game_of(merged: Merged, unpriced: bool = False) -> Game:
 
 
 def _game(merged: Merged, unpriced: bool, apart: bool) -> Game:
-    fields = Fields(merged.tree, keys.GAME, "a game")
+    fields = Fields(merged.tree, keys.GAME)
     own = merged.layers[0].path
     dice = read_dice(fields["dice"], apart)
     chip = fields.read("chip", numbers.amount, Fraction(1, 100))
@@ -57,7 +51,7 @@ def _game(merged: Merged, unpriced: bool, apart: bool) -> Game:
         raise InputError(cause, fields["chip"].place)
     scope = game_scope(fields, dice)
     with within("the table"):
-        state, rules = fields.read("table", lambda node: _table(node, scope), ((), ()))
+        state, rules = _table(fields.section("table"), scope) if "table" in fields else ((), ())
     limits = fields.read("limits", lambda node: read_limits(node, chip, (1, None)), (1, None))
     house = House(chip, limits, unpriced, merged)
     if "order" in fields:
@@ -67,34 +61,30 @@ def _game(merged: Merged, unpriced: bool, apart: bool) -> Game:
         dice=dice,
         bets=()
         if "order" in fields and "bets" not in fields
-        else read_bets(fields["bets"], scope.holding("table", state), house),
+        else read_bets(fields, scope.holding("table", state), house),
         chip=chip,
         table_state=state,
         table_rules=rules,
-        order=choice(fields["order"], _ORDERS) if "order" in fields else None,
+        order=fields.choice("order") if "order" in fields else None,
         rounds_per_hour=fields.read("rounds_per_hour", numbers.positive, None),
         description=fields.read("description", text, ""),
         definitions=scope.definitions,
         sources=tuple(layer.source for layer in merged.layers),
         files=tuple((layer.name, layer.text) for layer in merged.layers),
-        definition_wording=fields.read("define", _definition_wording, ()),
-        table_wording=fields.read("table", _table_wording, ()),
+        definition_wording=tuple(
+            f"{word} means {one_line(node)}" for word, node in fields.named("define").values.items()
+        ),
+        table_wording=_table_wording(fields.section("table")) if "table" in fields else (),
     )
     if any(die.spellings for die in dice):
         game = replace(game, notes=tuple(spelling_notes(dice, game.names_read(game.bets))))
     return with_players(game, fields, merged)
 
 
-def _definition_wording(node: Node) -> tuple[str, ...]:
-    given = entries(node, "definitions").values
-    return tuple(f"{word} means {one_line(value)}" for word, value in given.items())
-
-
-def _table_wording(node: Node) -> tuple[str, ...]:
-    table = entries(node, "the table").values
+def _table_wording(table: Fields) -> tuple[str, ...]:
     lines = [f"starts with {one_line(table['state'])}"] if "state" in table else []
-    for rule in items(table["rules"], "rules"):
-        given = {key: one_line(value) for key, value in entries(rule, "a rule").values.items()}
+    for rule in table.sections("rules"):
+        given = {key: one_line(value) for key, value in rule.node.values.items()}
         when = f"if {given.pop('when')}" if "when" in given else "otherwise"
         lines.append(f"{when}: {', '.join(f'{key} {value}' for key, value in given.items())}")
     return tuple(lines)
@@ -108,14 +98,13 @@ def _check_go_first(dice: tuple[Die, ...], fields: Fields) -> None:
         raise InputError("go-first dice need numbers on every face", fields["dice"].place)
 
 
-def _table(node: Node, scope: Scope) -> tuple[tuple[Variable, ...], tuple[Rule, ...]]:
-    fields = Fields(node, keys.TABLE, '"state" and "rules"')
-    listed = items(fields["rules"], "a list of rules")
-    given = [Fields(rule, keys.TABLE_RULE, "a rule") for rule in listed]
+def _table(fields: Fields, scope: Scope) -> tuple[tuple[Variable, ...], tuple[Rule, ...]]:
+    fields.require("rules")
+    given = fields.sections("rules")
     ends_turn = [rule.read("next_shooter", flag, False) for rule in given]
     shooter = (Variable(NEW_SHOOTER, 1),) if any(ends_turn) else ()
     scope = scope.holding("table", shooter)
-    state = fields.read("state", lambda start: read_state(start, given, "table", scope), ())
+    state = read_state(fields.named("state"), given, "table", scope)
     scope = scope.holding("table", state)
     rules = []
     for rule, ends in zip(given, ends_turn, strict=True):

@@ -15,7 +15,7 @@ Limits = tuple[int, int | None]  # the minimum and any maximum, in chips
 
 
 def read_limits(node: Node, chip: Fraction, inherited: Limits) -> Limits:
-    fields = Fields(node, keys.LIMITS, "limits, such as {min: 5, max: 500}")
+    fields = Fields(node, keys.LIMITS)
     least = fields.read("min", lambda given: numbers.chips(given, chip, "min"), inherited[0])
     most = inherited[1]
     if "max" in fields:

@@ -6,7 +6,7 @@ from simcasino._errors import InputError
 from simcasino._model.game import Game
 from simcasino._model.strategy import Inheritance, Strategy
 from simcasino._read.faces import ToldApart
-from simcasino._read.fields import Fields, entries
+from simcasino._read.fields import Fields
 from simcasino._read.game.extends import Merged
 from simcasino._read.nodes import Node
 from simcasino._read.strategy.strategy import read_strategy
@@ -22,7 +22,7 @@ def with_players(game: Game, fields: Fields, merged: Merged) -> Game:
         except InputError as error:
             return set_aside(error, inherited, route[-1], is_player=len(route) == 1)
 
-    named = fields.read("strategies", lambda node: entries(node, "strategies by name").values, {})
+    named = fields.named("strategies").values
     player = fields.read("player", lambda node: read(node, "player"), None)
     return with_strategies(
         game, player, {key: read(node, "strategies", key) for key, node in named.items()}

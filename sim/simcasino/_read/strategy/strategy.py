@@ -17,7 +17,7 @@ from simcasino._read.expression.kinds import as_number, operation
 from simcasino._read.expression.mapping import Selector, lookup, pick, selector
 from simcasino._read.expression.scope import Scope, Typed, money
 from simcasino._read.expression.state import read_sets, read_state
-from simcasino._read.fields import Fields, choice, entries, items, scalar, text, within
+from simcasino._read.fields import Fields, scalar, text, within
 from simcasino._read.files import find, read_document
 from simcasino._read.nodes import Entries, Items, Node, Scalar
 from simcasino._read.strategy.systems import as_multiple, legal_stake, read_system
@@ -39,26 +39,25 @@ def find_strategy(given: str | Path, game: Game) -> Strategy:
 
 def read_strategy(node: Node, game: Game, fallback_name: str) -> Strategy:
     with within(f'strategy "{fallback_name}"') if fallback_name else nullcontext():
-        return _strategy(Fields(node, keys.STRATEGY, "a strategy"), game, fallback_name)
+        return _strategy(Fields(node, keys.STRATEGY), game, fallback_name)
 
 
 def _strategy(fields: Fields, game: Game, fallback_name: str) -> Strategy:
     scope = Scope(game.dice, game.definitions, chip=game.chip, after_roll=False)
     scope = scope.having({word: money(word, game.chip) for word in ("bankroll", "rack", "net")})
     scope = scope.holding("table", game.table_state)
-    planned = _planned(fields["bets"], game, scope)
+    planned = _planned(fields.named("bets"), game, scope)
     scope = replace(scope, bets=tuple(planned))
 
     after = replace(scope, after_roll=True)
     if game.has_shooters:
         after = after.having({"shooter_out": Typed(name("shooter_out"), "truth")})
-    listed = fields.read("after_roll", lambda node: items(node, "a list of rules"), ())
-    given = [Fields(rule, keys.COUNTER_RULE, 'a rule with "when" and "set"') for rule in listed]
-    counters = fields.read("counters", lambda node: read_state(node, given, "counter", after), ())
+    given = fields.sections("after_roll")
+    counters = read_state(fields.named("counters"), given, "counter", after)
     after = after.holding("counter", counters)
     rules = []
     for rule in given:
-        entries(rule["set"], "counters and their new values")
+        rule.require("set")
         when = rule.read("when", lambda node: condition(node, after), TRUE)
         rules.append(Rule(when, sets=read_sets(rule, counters, after), place=rule.place))
 
@@ -84,20 +83,19 @@ def _turn(label: str, labels: list[str], game: Game) -> float:
     return max(labels.index(label), labels.index(parent) + 0.5 if parent in labels else 0)
 
 
-def _planned(node: Node, game: Game, scope: Scope) -> dict[str, tuple[Fields, Scope, Place]]:
-    given = entries(node, 'bets and their stakes, such as "small: 10"')
+def _planned(given: Entries, game: Game, scope: Scope) -> dict[str, tuple[Fields, Scope, Place]]:
     planned = {}
     for template, entry in given.values.items():
         place = given.keys[template]
         if not isinstance(entry, Entries):
             entry = Entries({"stake": entry}, {"stake": place}, entry.place)
-        fields = Fields(entry, keys.WAGER, "a stake")
+        fields = Fields(entry, keys.WAGER)
         for label, member in members(template, place, fields, scope):
             if game.bet(label, place).name in planned:
                 raise InputError(f'the bet "{label}" is given twice. Remove one.', place)
             planned[label] = (fields, member, place)
     if not planned:
-        raise InputError("a strategy needs at least one bet", node.place)
+        raise InputError("a strategy needs at least one bet", given.place)
     return planned
 
 
@@ -130,11 +128,9 @@ def _wager(
         when=fields.read("when", lambda node: condition(node, scope), TRUE),
         take_down=fields.read("take_down", lambda node: condition(node, scope), FALSE),
         per_shooter=fields.read("per_shooter", numbers.whole, None),
-        bet_rest=fields.read(
-            "if_short",
-            lambda node: choice(node, {"skip": False, "bet_rest": True}),
-            not isinstance(staking, Expr | Maximum),
-        ),
+        bet_rest=fields.choice("if_short")
+        if "if_short" in fields
+        else not isinstance(staking, Expr | Maximum),
         wording=" ".join((bet.name, *words)),
         place=place,
         stake_place=given.place if isinstance(given, Scalar) else None,

@@ -1,19 +1,17 @@
-"""Reading betting systems. Most are ladders: a list of stakes, and where a result leads."""
+"""Reading betting systems, and checking the stakes that they make."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import count
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
-from simcasino._model.expr import const
 from simcasino._model.game import Bet
 from simcasino._model.money import show_amount
-from simcasino._model.strategy import DAlembert, Labouchere, Ladder, OscarsGrind, Staking
+from simcasino._model.strategy import Labouchere, Staking
 from simcasino._read import keys, numbers
-from simcasino._read.fields import Fields, choice, items, scalar, text
+from simcasino._read.fields import Fields, scalar, text
 from simcasino._read.nodes import Entries, Node
+from simcasino._read.strategy.progressions import SYSTEMS, climbing, paroli
 
 
 def legal_stake(
@@ -51,56 +49,13 @@ def as_multiple(word: str) -> Fraction | None:
     return numbers.as_ratio(found[1]) if found else None
 
 
-def _climbing(stakes: Iterable[int], on_win: bool, restart: bool, back: int = 0) -> Ladder:
-    """One result climbs a rung. The other goes `back` rungs, or to the foot if that is 0."""
-    rungs = tuple(stakes)
-    last = len(rungs) - 1
-    up = (*range(1, last + 1), 0 if restart else last)
-    down = tuple(max(0, rung - back) if back else 0 for rung in range(last + 1))
-    return Ladder(rungs, up, down) if on_win else Ladder(rungs, down, up)
-
-
-def _until_capped(units: Iterator[int], base: int, bet: Bet) -> Iterator[int]:
-    """Stakes up to the first that the table maximum must cut."""
-    for unit in units:
-        yield unit * base
-        if unit * base > (bet.maximum or _limits.MONEY):
-            return
-
-
-def _fibonacci() -> Iterator[int]:
-    a, b = 1, 1
-    while True:
-        yield a
-        a, b = b, a + b
-
-
-def _paroli(base: int, wins: int) -> Ladder:
-    return _climbing((min(base << n, 2 * _limits.MONEY) for n in range(wins)), True, True)
-
-
-SYSTEMS: dict[str, Callable[[int, Bet], Staking]] = {
-    "flat": lambda base, bet: const(base),
-    "martingale": lambda base, bet: _climbing(
-        _until_capped((2**n for n in count()), base, bet), on_win=False, restart=False
-    ),
-    "paroli": lambda base, bet: _paroli(base, 3),
-    "dalembert": lambda base, bet: DAlembert(base),
-    "fibonacci": lambda base, bet: _climbing(
-        _until_capped(_fibonacci(), base, bet), on_win=False, restart=False, back=2
-    ),
-    "labouchere": lambda base, bet: Labouchere(tuple(base * unit for unit in (1, 2, 3, 4))),
-    "oscars_grind": lambda base, bet: OscarsGrind(base),
-}
-
-
 def read_system(node: Node, base: int, bet: Bet, chip: Fraction) -> Staking:
     if isinstance(node, Entries):
-        return _with_terms(Fields(node, keys.SYSTEM, "a system"), base, bet, chip)
+        return _with_terms(Fields(node, keys.SYSTEM), base, bet, chip)
     word = scalar(node, "a betting system").text.strip()
     if re.fullmatch(r"[1-9][0-9]{0,5}(-[1-9][0-9]{0,5}){1,99}", word):  # such as 1-3-2-6
         stakes = (int(unit) * base * chip for unit in word.split("-"))
-        return _climbing((legal_stake(s, bet, chip, node.place) for s in stakes), True, True)
+        return climbing((legal_stake(s, bet, chip, node.place) for s in stakes), True, True)
     key = re.sub("['’]", "", word.casefold()).replace("è", "e").replace(" ", "_").replace("-", "_")
     key = {"d_alembert": "dalembert", "oscar": "oscars_grind"}.get(key, key)
     if key not in SYSTEMS:
@@ -114,14 +69,14 @@ def _with_terms(fields: Fields, base: int, bet: Bet, chip: Fraction) -> Staking:
     if "ladder" not in fields:
         fields.refuse(("climb", "top"), 'is for a "ladder"')
     if "paroli" in fields:
-        return _paroli(base, numbers.whole(fields["paroli"], high=50))
+        return paroli(base, numbers.whole(fields["paroli"], high=50))
     if "labouchere" in fields:
-        line = items(fields["labouchere"], "a list of units, such as [1, 2, 3, 4]")
+        line = fields.listed("labouchere")
         if len(line) > 100:
             raise InputError("a starting line has at most 100 numbers", fields.place)
         return Labouchere(tuple(base * numbers.whole(n, high=_limits.MONEY // base) for n in line))
     stakes = []
-    rungs = items(fields["ladder"], "a list of stakes, such as [6, 12, 24] or [1x, 2x, 4x]")
+    rungs = fields.listed("ladder")
     for rung in rungs:
         times = as_multiple(scalar(rung, "a stake").text)
         amount = numbers.amount(rung) if times is None else times * base * chip
@@ -129,8 +84,8 @@ def _with_terms(fields: Fields, base: int, bet: Bet, chip: Fraction) -> Staking:
     if base != stakes[0] and all(as_multiple(text(rung)) is None for rung in rungs):
         cause = 'a ladder of amounts sets every stake. Remove "stake", or write rungs such as 2x.'
         raise InputError(cause, fields["ladder"].place)
-    return _climbing(
+    return climbing(
         stakes,
-        on_win=fields.read("climb", lambda n: choice(n, {"win": True, "loss": False}), True),
-        restart=fields.read("top", lambda n: choice(n, {"stay": False, "restart": True}), False),
+        on_win=fields.choice("climb") if "climb" in fields else True,
+        restart=fields.choice("top") if "top" in fields else False,
     )

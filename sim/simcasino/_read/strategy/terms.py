@@ -12,7 +12,7 @@ from simcasino._read.nodes import Node
 
 
 def read_terms(node: Node, game: Game) -> Terms:
-    fields = Fields(node, keys.SESSION, "terms such as {bankroll: 500, rounds: 400}")
+    fields = Fields(node, keys.SESSION)
 
     def amount(key: str) -> int | None:
         what = f"a {key.replace('_', ' ')}"
