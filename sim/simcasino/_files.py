@@ -3,10 +3,14 @@
 import contextlib
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from simcasino._errors import InputError, Place, RunError
+
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def check_target(path: Path, inputs: Iterable[str | Path] = (), overwrite: bool = True) -> None:
@@ -26,26 +30,149 @@ def check_target(path: Path, inputs: Iterable[str | Path] = (), overwrite: bool 
         raise InputError("this file exists. Choose another name, or add --force.", place)
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a temporary path to write, which then takes the place of `path` in one step."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    try:
-        yield temporary
-        with temporary.open("rb+") as file:
-            os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            temporary.chmod(target.stat().st_mode)
-        temporary.replace(target)
-    except OSError as error:
-        cause = f"cannot write this file: {error.strerror or error}. What it held is unchanged."
-        raise RunError(cause, Place(str(path))) from None
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
-
-
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(text, encoding="utf-8", newline="\n")
+    """The new text takes the place of the old in one step."""
+    change = _Change.to(path)
+    try:
+        with change.drafting() as draft:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+        with _reporting(path):
+            _patiently(os.replace, change.draft, change.target)
+    finally:
+        _tidy(change.draft)
+
+
+@contextlib.contextmanager
+def replacing_together() -> Iterator["Batch"]:
+    """When the block ends, every change in the batch is made, or none is."""
+    batch = Batch()
+    try:
+        yield batch
+        _swap(batch.changes)
+    finally:
+        for change in batch.changes:
+            _tidy(change.draft)
+
+
+class Batch:
+    """Files to write or remove. The last one is in place only while all the others match it."""
+
+    def __init__(self) -> None:
+        self.changes: list[_Change] = []
+
+    def writing(self, path: Path) -> contextlib.AbstractContextManager[Path]:
+        """Gives a temporary path to write, in place of `path`."""
+        self.changes.append(_Change.to(path))
+        return self.changes[-1].drafting()
+
+    def remove(self, path: Path) -> None:
+        self.changes.append(_Change(path, target=path, removes=True))
+
+
+@dataclass(frozen=True)
+class _Change:
+    """One file's change. Its new content waits in `draft`, and its old is set aside in `backup`."""
+
+    path: Path  # as the user named it
+    target: Path
+    removes: bool = False
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    @classmethod
+    def to(cls, path: Path) -> "_Change":
+        """A link stays, and the file that it leads to changes."""
+        return cls(path, target=Path(os.path.realpath(path)))
+
+    @property
+    def draft(self) -> Path:
+        return self.target.with_name(f".{self.target.name[:100]}.{self.token}.tmp")
+
+    @property
+    def backup(self) -> Path:
+        return self.draft.with_suffix(".old")
+
+    @contextlib.contextmanager
+    def drafting(self) -> Iterator[Path]:
+        with _reporting(self.path):
+            yield self.draft
+            with self.draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            with contextlib.suppress(FileNotFoundError):
+                self.draft.chmod(self.target.stat().st_mode)
+
+
+def _swap(changes: Sequence[_Change]) -> None:
+    """All the old files leave before a new one comes, so that not even a kill can mix them."""
+    try:
+        for change in reversed(changes):
+            if os.path.lexists(change.target):
+                with _reporting(change.path, "remove" if change.removes else "write"):
+                    _patiently(os.rename, change.target, change.backup)
+        for change in changes:
+            if not change.removes:
+                with _reporting(change.path):
+                    _patiently(os.replace, change.draft, change.target)
+    except BaseException:
+        _despite_ctrl_c(_roll_back, changes)
+        raise
+    _despite_ctrl_c(_drop_backups, changes)
+
+
+def _roll_back(changes: Sequence[_Change]) -> None:
+    """Reads from the disk how far the swap got, so it may be begun again at any point."""
+    try:
+        for change in reversed(changes):
+            if not change.removes and not change.draft.exists():  # the new file is in place
+                _patiently(os.rename, change.target, change.draft)
+        for change in changes:
+            if os.path.lexists(change.backup):
+                _patiently(os.rename, change.backup, change.target)
+    except OSError as error:
+        kept = ", ".join(each.backup.name for each in changes if os.path.lexists(each.backup))
+        cause = f"cannot put the earlier files back: {error.strerror or error}.{_advice(error)}"
+        where = f" They are kept as {kept}." if kept else ""
+        raise RunError(cause + where, Place(str(change.path))) from error
+
+
+def _drop_backups(changes: Sequence[_Change]) -> None:
+    for change in changes:
+        _tidy(change.backup)
+
+
+def _despite_ctrl_c(step: Callable[[Sequence[_Change]], None], changes: Sequence[_Change]) -> None:
+    """Ctrl-C takes effect only once the step has been finished."""
+    try:
+        step(changes)
+    except KeyboardInterrupt:
+        _despite_ctrl_c(step, changes)
+        raise
+
+
+def _patiently(action: Callable[..., None], *paths: Path) -> None:
+    """Windows refuses to move a file that is open, and a virus scanner opens each one briefly."""
+    for pause in _RETRY_SECONDS:
+        try:
+            return action(*paths)
+        except PermissionError:
+            time.sleep(pause)
+    return action(*paths)
+
+
+def _tidy(temporary: Path) -> None:
+    if os.path.lexists(temporary):
+        with contextlib.suppress(OSError):
+            _patiently(os.unlink, temporary)
+
+
+@contextlib.contextmanager
+def _reporting(path: Path, verb: str = "write") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"cannot {verb} this file: {error.strerror or error}. What it held is unchanged."
+        raise RunError(cause + _advice(error), Place(str(path))) from error
+
+
+def _advice(error: OSError) -> str:
+    held = isinstance(error, PermissionError)
+    return " If another program has the file open, close it and try again." if held else ""

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 Record = dict[str, Any]
+
+_JAVASCRIPT_EXACT = 2**53 - 1  # its Number.MAX_SAFE_INTEGER
 
 
 def record(item: Any, without: Iterable[str] = ()) -> Record:
@@ -67,10 +69,38 @@ def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         value = record(value)
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return _with_texts({key: _plain(item) for key, item in value.items()})
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def text_name(name: str, taken: Container[str]) -> str:
+    """The key or column that repeats the long integers of `name` as text."""
+    name = f"{name}_text"
+    return text_name(name, taken) if name in taken else name
+
+
+def _with_texts(fields: Record) -> Record:
+    """Adds `NAME_text` after each integer, or list of them, that JavaScript would round."""
+    safe: Record = {}
+    for name, value in fields.items():
+        safe[name] = value
+        if _too_long(value):
+            safe[text_name(name, {*fields, *safe})] = _as_text(value)
+    return safe
+
+
+def _too_long(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_too_long, value))
+    return isinstance(value, int) and abs(value) > _JAVASCRIPT_EXACT
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    return str(value) if type(value) is int else value
 
 
 def to_json(payload: Record) -> str:
@@ -87,11 +117,18 @@ def _flat(prefix: str, value: Any) -> Iterator[tuple[str, Any]]:
             name = prefix if key == "estimate" else f"{prefix}_{key}" if prefix else key
             yield from _flat(name, item)
     elif isinstance(value, Fraction):
-        yield from ((prefix, float(value)), (f"{prefix}_fraction", str(value)))
+        yield from ((prefix, _nearest_float(value)), (f"{prefix}_fraction", str(value)))
     elif isinstance(value, list | tuple):
         yield prefix, ", ".join(map(str, value))
     else:
         yield prefix, value
+
+
+def _nearest_float(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def to_frame(rows: Iterable[Any]) -> "pl.DataFrame":

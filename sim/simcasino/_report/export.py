@@ -1,18 +1,16 @@
 """A result's tables as files in a folder, with a manifest."""
 
-import json
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import polars as pl
 
 from simcasino._errors import Place, RunError
-from simcasino._files import replacing
+from simcasino._files import replacing_together
 from simcasino._play.stream import STREAM_VERSION
 from simcasino._report import spreadsheet, targets
-from simcasino._report.data import Record
+from simcasino._report.data import Record, to_json
 
 Chunks = Iterable[pl.DataFrame]
 
@@ -22,23 +20,22 @@ _PART_ROWS = 100_000
 def export(
     folder: Path, tables: Mapping[str, Chunks], kind: str, payload: Record, inputs: targets.Inputs
 ) -> list[Path]:
-    """Nothing is replaced until every file is ready. Gives the paths, the manifest's last."""
+    """Every file is replaced, or none is. Gives the paths, the manifest's last."""
     names = {table: f"{table}.{kind}" for table in tables}
     earlier = targets.check_folder(folder, names.values(), inputs)
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise RunError(f"cannot make this folder: {error.strerror}", Place(str(folder))) from None
-    with replacing(folder / targets.MANIFEST) as manifest:
-        with ExitStack() as pending:
-            files = []
-            for table, name in names.items():
-                temporary = pending.enter_context(replacing(folder / name))
+    with replacing_together() as batch:
+        files = []
+        for table, name in names.items():
+            with batch.writing(folder / name) as temporary:
                 files.append({"name": name, **_write(tables[table], temporary, kind)})
-            manifest.write_text(_manifest(payload, files), encoding="utf-8", newline="\n")
-        for name in earlier - set(names.values()):
-            with suppress(FileNotFoundError):
-                (folder / name).unlink()
+        for name in sorted(earlier - set(names.values())):
+            batch.remove(folder / name)
+        with batch.writing(folder / targets.MANIFEST) as temporary:
+            temporary.write_text(_manifest(payload, files), encoding="utf-8", newline="\n")
     return [folder / name for name in (*names.values(), targets.MANIFEST)]
 
 
@@ -53,20 +50,19 @@ def _manifest(payload: Record, files: list[Record]) -> str:
         "warnings": payload["warnings"],
         "files": files,
     }
-    return json.dumps(body, indent=2) + "\n"
+    return to_json(body) + "\n"
 
 
 def _write(chunks: Chunks, path: Path, kind: str) -> Record:
     entry: Record = {"rows": 0, "columns": []}
 
     def counted() -> Iterator[pl.DataFrame]:
-        for chunk in chunks:
-            frame = spreadsheet.harmless(chunk) if kind == "csv" else chunk
+        for frame in chunks:
             entry.update(rows=entry["rows"] + frame.height, columns=frame.columns)
             yield frame
 
     if kind == "csv":
-        spreadsheet.write_csv(counted(), path)
+        entry["columns"] = spreadsheet.write_csv(counted(), path)
     else:
         _write_parquet(counted(), path)
     return entry
