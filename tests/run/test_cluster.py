@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 import simcasino
-from processes import started, until
+from processes import saved_size, started, until
 from simcasino import RunError
 from support import cli
 
@@ -87,3 +87,17 @@ def test_a_worker_with_another_version_is_refused(tmp_path, write):
         pytest.raises(RunError, match=r"worker at tcp://127\.0\.0\.1:\d+ has simcasino 0\.0\.1"),
     ):
         work(scheduler=dask.address)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these are POSIX signals")
+@pytest.mark.parametrize(("stopped", "status"), [("scheduler", 2), ("command", 130)])
+def test_a_stop_in_mid_run_prints_no_librarys_log(stopped, status, tmp_path):
+    path = tmp_path / "run.checkpoint"
+    long = ("run", "sicbo", "--rounds", "1e13", "--seed", 1, "--checkpoint", path)
+    with cluster(tmp_path, 1) as dask, started(*long, "--scheduler", dask.address) as command:
+        until(lambda: saved_size(path))
+        (dask.scheduler if stopped == "scheduler" else command).terminate()
+        _, errors = command.communicate(timeout=60)
+    lines = [line for line in errors.splitlines() if not line.endswith(" rounds")]
+    assert command.returncode == status, errors
+    assert [line for line in lines if not line.startswith(("error: --sched", "warning: "))] == []

@@ -1,17 +1,19 @@
 """One seed gives one answer, wherever the chunks run."""
 
 import multiprocessing
+import os
 import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from unittest.mock import Mock, call
 
 import pytest
 
 import simcasino
 from simcasino._play import sessions
-from simcasino._run import runner
+from simcasino._run import runner, worker
 
 WORK = {
     "bets": partial(simcasino.run, "sicbo", rounds=3e8, sessions=100, seed=5),
@@ -115,3 +117,16 @@ def test_memory_is_flat(work, size, monkeypatch):
 
     work(10)  # imports
     assert peak(10 * size) <= 1.2 * peak(size)
+
+
+@pytest.mark.parametrize("alive", [True, False])
+def test_on_windows_a_worker_ends_with_its_parent(alive, monkeypatch):
+    windows = Mock(SYNCHRONIZE=0x100000, INFINITE=0xFFFFFFFF)
+    windows.OpenProcess.side_effect = ["handle" if alive else OSError("no such process")]
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "_winapi", windows)
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(os, "_exit", windows.exit)
+        worker.end_with(1234)
+    waits = [call.WaitForSingleObject("handle", 0xFFFFFFFF)] if alive else []
+    assert windows.mock_calls == [call.OpenProcess(0x100000, False, 1234), *waits, call.exit(1)]

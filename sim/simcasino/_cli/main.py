@@ -1,64 +1,62 @@
-"""The `simcasino` command."""
+"""Where the `simcasino` command starts and ends.
 
-import io
+No library is imported until `main` is ready to report that the import failed.
+"""
+
+import logging
 import os
+import signal
 import sys
-from typing import Annotated
+import threading
+import time
+from typing import Any
 
-import typer
+from simcasino._cli import exits, streams
 
-from simcasino._cli import audit, gofirst, price, simulate, start
-from simcasino._cli.output import BAD_INPUT, INTERRUPTED, complain, discard
-from simcasino._errors import SimcasinoError
-from simcasino._version import __version__
-
-app = typer.Typer(
-    name="simcasino",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (simulate.run, simulate.exact, simulate.study, simulate.replay):
-    app.command()(command)
-app.command()(audit.audit)
-app.command()(price.price)
-app.add_typer(gofirst.app, name="gofirst")
-app.command("list")(start.list_bundled)
-app.command()(start.init)
-app.command()(start.schema)
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"simcasino {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _simcasino(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
-    ] = False,
-) -> None:
-    """Simulate any dice game, and check the numbers against an exact engine.
-
-    Example: simcasino run sicbo
-    """
+_ONE_REQUEST_SECONDS = 1.0
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost start-up time here
     try:
+        _prepare_process()
+        from simcasino._cli.commands import app
+
         app(prog_name="simcasino")
-    except SimcasinoError as error:
-        complain("error", str(error))
-        sys.exit(BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except OSError as error:
-        complain("error", f"{error.filename or 'output'}: {error.strerror or error}")
-        discard(sys.stdout)
-        sys.exit(BAD_INPUT)
+    except BaseException as error:  # a panic in polars is not an Exception
+        status = exits.conclude(error)
+    else:
+        status = exits.DONE
+    sys.exit(status)
+
+
+def _prepare_process() -> None:
+    """Settings of the whole process, which the Python API leaves to its caller."""
+    streams.prepare()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost start-up time here
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _LikeCtrlC())
+    if not exits.debugging():
+        logging.disable()  # only libraries log, and what matters to the user is raised
+        threading.excepthook = exits.report_thread
+
+
+class _LikeCtrlC:
+    """Handles SIGTERM. `timeout` sends it twice, to the process and then to its group, and the
+    second must not cut short the saving that the first began."""
+
+    def __init__(self) -> None:
+        self._deaf_until = time.monotonic()
+
+    def __call__(self, number: int, frame: object) -> None:
+        if time.monotonic() >= self._deaf_until:
+            self._deaf_until = time.monotonic() + _ONE_REQUEST_SECONDS
+            raise KeyboardInterrupt
+
+
+def __getattr__(name: str) -> Any:
+    """`app`, the commands without the process around them, is imported when it is asked for."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from simcasino._cli.commands import app
+
+    return app

@@ -1,16 +1,16 @@
 """Progress on standard error, and the result on standard output."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
-import typer
 from rich.console import Console
 from rich.text import Text
 
+from simcasino._cli.exits import CLOSED_PIPE, INTERRUPTED, CheckFailed
+from simcasino._cli.streams import discard
 from simcasino._errors import Interrupted
 from simcasino._report.document import Document
 from simcasino._report.terminal import plain, show
@@ -18,8 +18,6 @@ from simcasino._report.terminal import plain, show
 if TYPE_CHECKING:
     from rich.progress import TaskID
 
-CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-CLOSED_PIPE = 141  # as if ended by SIGPIPE
 _QUIET_SECONDS = 1.0
 _LOG_SECONDS = 10.0
 
@@ -36,11 +34,6 @@ def say(line: Text) -> None:
         _Terminal(stderr=True).print(line, soft_wrap=True)
     except BrokenPipeError:
         discard(sys.stderr)
-
-
-def discard(stream: TextIO) -> None:
-    """Else Python would try to flush it again on the way out, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
@@ -93,7 +86,7 @@ def present(content: Document | str) -> None:
             show(content, _Terminal())
     except BrokenPipeError:
         discard(sys.stdout)
-        raise typer.Exit(CLOSED_PIPE) from None
+        sys.exit(CLOSED_PIPE)
 
 
 def finish(
@@ -103,11 +96,11 @@ def finish(
     save: Callable[[Any], None] | None = None,
 ) -> None:
     """Does the work, shows its result even if Ctrl-C cut it short, saves it, and exits."""
-    status = 0
+    interrupted = False
     try:
         result = work()
     except Interrupted as stopped:
-        result, status = stopped.partial, INTERRUPTED
+        result, interrupted = stopped.partial, True
     for warning in result.warnings:
         complain("warning", warning)
     try:
@@ -115,7 +108,10 @@ def finish(
     finally:
         if save:  # even if the pipe has closed
             save(result)
-    raise typer.Exit(status or (0 if result.passed else CHECK_FAILED))
+    if interrupted:
+        sys.exit(INTERRUPTED)
+    if not result.passed:
+        raise CheckFailed
 
 
 class _Terminal(Console):

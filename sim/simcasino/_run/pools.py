@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import multiprocessing.resource_tracker
 import os
 import signal
 import time
@@ -16,6 +17,7 @@ from simcasino._run import worker
 
 _PATIENCE = 5  # seconds to wait for a scheduler's answer
 _WORKER_PATIENCE = 20  # and for a cluster with no workers to get one
+_CLUSTER_LIBRARIES = ("distributed", "tornado", "asyncio")
 
 
 def cores() -> int:
@@ -55,13 +57,16 @@ class LocalPool(Pool):
     def _start(workers: int) -> Any:
         import loky
 
+        if os.name == "posix":
+            # Left to start with the first worker, this would lift the hold on signals.
+            multiprocessing.resource_tracker.ensure_running()
         one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         return loky.ProcessPoolExecutor(
             workers, initializer=worker.serve, initargs=(os.getpid(),), env=one_thread
         )
 
     def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
-        with _ctrl_c_held():  # workers start here, and inherit the hold
+        with _stops_held():  # workers start here, and inherit the hold
             return super().submit(packed, index, size)
 
     def recover(self) -> bool:
@@ -72,16 +77,17 @@ class LocalPool(Pool):
         return self._restarts >= 0
 
     def close(self) -> None:
-        with _ctrl_c_held():
+        with _stops_held():
             self.executor.shutdown(wait=True, kill_workers=True)  # type: ignore[call-arg]
 
 
 @contextlib.contextmanager
-def _ctrl_c_held() -> Iterator[None]:
+def _stops_held() -> Iterator[None]:
+    """Ctrl-C and SIGTERM wait until the block has ended."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, worker.STOP_SIGNALS)
     try:
         yield
     finally:
@@ -98,10 +104,7 @@ class ClusterPool(Pool):
         except ImportError:
             cause = 'this needs the "dask" extra. From the checkout: pip install ".[dask]"'
             raise InputError(cause, self._place) from None
-        # Dask logs tracebacks for a lost connection, which is reported here in one line.
-        self._log = logging.getLogger("distributed")
-        self._level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)
+        self._log_levels = _silence_cluster_logs()
         self._client: Any = None
         self._checked = self._had_workers = time.monotonic()
         try:
@@ -170,4 +173,18 @@ class ClusterPool(Pool):
         if self._client is not None:
             with contextlib.suppress(Exception):
                 self._client.close(timeout=1)
-        self._log.setLevel(self._level)
+        for log, level in self._log_levels.items():
+            log.setLevel(level)
+
+
+def _silence_cluster_logs() -> dict[logging.Logger, int]:
+    """They hold tracebacks for a lost connection, which we report in one line.
+
+    Returns the levels to put back. A logger's own level overrides its parent's, so each is set.
+    """
+    names = [*_CLUSTER_LIBRARIES, *logging.root.manager.loggerDict]
+    logs = [logging.getLogger(name) for name in names if name.split(".")[0] in _CLUSTER_LIBRARIES]
+    levels = {log: log.level for log in logs}
+    for log in logs:
+        log.setLevel(logging.CRITICAL + 1)
+    return levels

@@ -1,8 +1,10 @@
 """What runs in another process. The names and arguments here must suit every version."""
 
+import contextlib
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 import zlib
@@ -13,6 +15,8 @@ from simcasino import _version
 from simcasino._errors import RunError
 from simcasino._play.stream import STREAM_VERSION
 from simcasino._play.tally import Tally
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Job(Protocol):
@@ -59,13 +63,22 @@ def play_chunk(sender: str, packed: bytes, index: int, size: int) -> Tally:
 
 
 def serve(parent: int) -> None:
-    """Leaves Ctrl-C to the parent, and goes when the parent does, however that ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Leaves Ctrl-C and SIGTERM to the parent, and goes when the parent does, however that ends."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=end_with, args=(parent,), daemon=True).start()
 
-    def watch() -> None:
+
+def end_with(parent: int) -> None:
+    """Waits for the parent to end, and then ends this process."""
+    if sys.platform == "win32":
+        import _winapi
+
+        # Here getppid() goes on naming a dead parent, but a handle is signalled when it ends.
+        with contextlib.suppress(OSError):  # it has ended already
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+    else:
         while os.getppid() == parent:
             time.sleep(0.2)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    os._exit(1)
