@@ -50,8 +50,7 @@ def replacing_together() -> Iterator["Batch"]:
         yield batch
         _swap(batch.changes)
     finally:
-        for change in batch.changes:
-            _tidy(change.draft)
+        _despite_ctrl_c(_drop_drafts, batch.changes)
 
 
 class Batch:
@@ -132,6 +131,11 @@ def _roll_back(changes: Sequence[_Change]) -> None:
         cause = f"cannot put the earlier files back: {error.strerror or error}.{_advice(error)}"
         where = f" They are kept as {kept}." if kept else ""
         raise RunError(cause + where, Place(str(change.path))) from error
+
+
+def _drop_drafts(changes: Sequence[_Change]) -> None:
+    for change in changes:
+        _tidy(change.draft)
 
 
 def _drop_backups(changes: Sequence[_Change]) -> None:

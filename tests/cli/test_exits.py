@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -85,6 +86,12 @@ def hoard(*args, **options):
 simcasino.__dict__["exact"] = hoard
 """
     assert_one_line(after(hoarding, "exact", "sicbo"), "out of memory")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc allows this")
+def test_a_compiled_library_that_exits_with_1_as_openblas_does():
+    leaving = failing("simcasino", "exact", "__import__('ctypes').CDLL(None).exit(1)")
+    assert_one_line(after(leaving, "exact", "sicbo"), "a compiled library ended the work")
 
 
 def test_workers_that_run_out_of_memory(write, tmp_path):

@@ -11,7 +11,7 @@ import threading
 import time
 from typing import Any
 
-from simcasino._cli import exits, streams
+from simcasino._cli import exits, native, streams
 
 _ONE_REQUEST_SECONDS = 1.0
 
@@ -21,7 +21,8 @@ def main() -> None:
         _prepare_process()
         from simcasino._cli.commands import app
 
-        app(prog_name="simcasino")
+        with native.exits_caught():
+            app(prog_name="simcasino")
     except BaseException as error:  # a panic in polars is not an Exception
         status = exits.conclude(error)
     else:
