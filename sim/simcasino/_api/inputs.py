@@ -8,24 +8,34 @@ from dataclasses import fields, replace
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from simcasino import _limits
 from simcasino._analysis.fit import checked_machine, fitted
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
 from simcasino._files import check_target
+from simcasino._model.dice import Die
 from simcasino._model.expr import Expr
 from simcasino._model.game import Game
+from simcasino._model.log import RollLog
 from simcasino._model.strategy import Ladder, Session, Strategy, Terms
 from simcasino._read import numbers
-from simcasino._read.game.game import read_game
+from simcasino._read.game.extends import Merged, read_merged
+from simcasino._read.game.game import game_of
+from simcasino._read.logs import log_of_values, read_log
 from simcasino._read.nodes import Entries, Node
-from simcasino._read.strategy.strategy import find_strategy, read_strategy
+from simcasino._read.strategy.strategy import (
+    find_strategy,
+    named_by_wagers,
+    read_strategy,
+    strategy_of_dict,
+)
 from simcasino._read.strategy.terms import read_terms
 from simcasino._run.runner import Progress, Runner
 
 Source = str | os.PathLike[str]
+Description = Source | Mapping[str, Any]  # a game or a strategy: its file, or a dict of that shape
 Count = int | float | str
 Amount = int | float | str | Decimal | Fraction
 Bets = Mapping[str, Amount] | Sequence[str]
@@ -40,9 +50,28 @@ def path_of(given: object, what: str) -> str:
     return str(os.fspath(given))
 
 
-def load(game: Source, unpriced: bool = False) -> Machine:
+def _described(given: object, what: str) -> str | Mapping[str, Any]:
+    if not isinstance(given, str | os.PathLike | Mapping):
+        cause = f"give a path for the {what}, a bundled name or a dict"
+        raise InputError(f"{cause}, not a {type(given).__name__}")
+    return given if isinstance(given, Mapping) else path_of(given, what)
+
+
+def merged_of(game: Description) -> Merged:
+    """The game as it is written, for work that rewrites it."""
+    return read_merged(_described(game, "game"))
+
+
+def load(game: Description, unpriced: bool = False) -> Machine:
     """Compiles every bet, so that a mistake anywhere in the file is reported."""
-    return checked_machine(read_game(path_of(game, "game"), unpriced))
+    return checked_machine(game_of(merged_of(game), unpriced))
+
+
+def log_of(rolls: object, dice: Sequence[Die]) -> RollLog:
+    """From a path, a list of rolls or of totals, a numpy array, or a polars frame or series."""
+    if isinstance(rolls, str | os.PathLike):
+        return read_log(Path(path_of(rolls, "rolls")), dice)
+    return log_of_values(rolls, dice)
 
 
 def count(value: Count, option: str, low: int = 1, high: int = _limits.NUMBER) -> int:
@@ -55,12 +84,16 @@ def text_of(value: Amount) -> str:
     return str(value)
 
 
-def stakes(bets: Bets) -> dict[str, str]:
+def stakes(bets: Bets) -> dict[str, Amount]:
     """From {"small": 10} or ["small=10"]."""
     if isinstance(bets, Mapping):
-        return {name: text_of(stake) for name, stake in bets.items()}
-    found = {}
-    for given in [bets] if isinstance(bets, str) else bets:
+        return {numbers.argument(name, "--bet").text: stake for name, stake in bets.items()}
+    listed = list(bets) if isinstance(bets, Iterable) and not isinstance(bets, str) else [bets]
+    found: dict[str, Amount] = {}
+    for given in listed:
+        if not isinstance(given, str):
+            cause = f'give bets as {{"small": 10}} or ["small=10"], not a {type(given).__name__}'
+            raise InputError(cause, Place("--bet"))
         name, _, stake = (part.strip() for part in given.rpartition("="))
         if not name or not stake:
             raise InputError(f'"{given}" is not NAME=STAKE, such as small=10', Place("--bet"))
@@ -82,12 +115,15 @@ def strategy_of(game: Game, bets: Bets, system: str | None = None) -> Strategy:
         if system and not game.bet(name, terms["stake"].place).on:
             terms["system"] = numbers.argument(system, "--system")
         wagers[name] = _entries(terms)
-    strategy = fitted(read_strategy(_entries({"bets": _entries(wagers)}), game, ""), game)
-    return replace(strategy, name=", ".join(wager.wording for wager in strategy.wagers))
+    strategy = read_strategy(_entries({"bets": _entries(wagers)}), game, "")
+    return fitted(named_by_wagers(strategy), game)
 
 
 def strategies(
-    game: Game, bets: Bets | None, system: str | None, named: Source | Sequence[Source] | None
+    game: Game,
+    bets: Bets | None,
+    system: str | None,
+    named: Description | Sequence[Description] | None,
 ) -> list[Strategy]:
     """Those that were asked for, with distinct names, or else the game's own player."""
     if not game.bets:
@@ -96,7 +132,8 @@ def strategies(
         raise InputError("this needs a --bet to work on", Place("--system"))
     given = named if isinstance(named, list | tuple) else [] if named is None else [named]
     found = [strategy_of(game, bets, system)] if bets else []
-    found += [fitted(find_strategy(path_of(each, "strategy"), game), game) for each in given]
+    for i, each in enumerate(given):
+        found.append(_named_strategy(each, game, f"strategy[{i}]" if len(given) > 1 else ""))
     if len(found) > _limits.STRATEGIES:
         raise InputError(f"at most {_limits.STRATEGIES} can be compared", Place("--strategy"))
     if not found and (unfit := game.unfit_player):
@@ -111,9 +148,16 @@ def strategies(
     ]
 
 
+def _named_strategy(given: object, game: Game, path: str) -> Strategy:
+    described = _described(given, "strategy")
+    if isinstance(described, str):
+        return fitted(find_strategy(described, game), game)
+    return fitted(strategy_of_dict(described, game, path), game)
+
+
 def terms_of(game: Game, **given: Amount | None) -> Terms:
     nodes: dict[str, Node] = {
-        key: numbers.argument(text_of(value), f"--{key.replace('_', '-')}")
+        key: numbers.argument(value, f"--{key.replace('_', '-')}")
         for key, value in given.items()
         if value is not None
     }

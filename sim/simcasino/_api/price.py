@@ -1,31 +1,15 @@
 """simcasino.price"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
-from simcasino._analysis.fit import checked_machine
-from simcasino._analysis.pricing.bet import BetPrice, price_bet
-from simcasino._analysis.pricing.repriced import Repriced, repriced_text
-from simcasino._analysis.pricing.search import search
-from simcasino._analysis.pricing.target import named_bets, read_target
-from simcasino._analysis.pricing.tiers import with_tiers
+from simcasino._analysis.pricing.propose import propose
 from simcasino._api import inputs
 from simcasino._api.inputs import Amount, Source
 from simcasino._api.shown import Shown, View
-from simcasino._compile.compile import compile_game
-from simcasino._errors import InputError, Place, first_few
-from simcasino._exact.bets import BetOdds, solve_bets
-from simcasino._files import check_target, write_text
-from simcasino._model.game import Game
-from simcasino._model.money import show_amount
 from simcasino._read import numbers
-from simcasino._read.fields import entries
-from simcasino._read.game.game import game_from_tree
-from simcasino._read.nodes import parse_yaml
 from simcasino._report import price as view
 from simcasino._results.price import PriceFindings
 
@@ -38,7 +22,7 @@ class PriceResult(Shown, PriceFindings):
 
 
 def price(
-    game: Source,
+    game: inputs.Description,
     *,
     edge: Amount,
     bets: str | Sequence[str] | None = None,
@@ -51,84 +35,13 @@ def price(
     `bets` picks some by name, family or glob. `stake` is where the cost of rounding to chips is
     taken; else at each bet's minimum. `write` saves the game with each bet's first choice.
     """
-    target = read_target(str(edge))
-    machine = with_tiers(inputs.load(game, unpriced=True))
-    rules = machine.game
-    if not rules.bets:
-        raise InputError(f"{rules.name} has no bets to price", Place(rules.sources[0]))
-    path = None if write is None else Path(write)
-    if path:
-        check_target(path, () if force else rules.sources, overwrite=force)
-    named = named_bets(rules, [bets] if isinstance(bets, str) else bets or ())
-    chips = None
-    if stake is not None:
-        chips = numbers.chips(
-            numbers.argument(inputs.text_of(stake), "--stake"), rules.chip, "a stake"
-        )
-    solved = solve_bets(compile_game(rules, named) if named and not path else machine)
-    find = cache(search)  # like bets pose the same problem
-    found = tuple(
-        price_bet(odds, target, rules.chip, chips or odds.bet.minimum, name in named, find)
-        for name, odds in solved.items()
-        if name in named or not named
+    given = [bets] if isinstance(bets, str) or not isinstance(bets, Iterable) else bets
+    found = propose(
+        inputs.merged_of(game),
+        edge=numbers.argument(edge, "--edge"),
+        patterns=[numbers.argument(each, "--bet").text for each in given if each is not None],
+        stake=None if stake is None else numbers.argument(stake, "--stake"),
+        path=None if write is None else Path(inputs.path_of(write, "new game")),
+        force=force,
     )
-    changes = _save(rules, solved, found, " ".join(str(edge).split()), path) if path else []
-    return PriceResult(
-        _game=rules,
-        warnings=_outside_limits(rules, found, chips) if chips else (),
-        target=target,
-        stake=chips * rules.chip if chips else None,
-        bets=found,
-        written=None if path is None else str(path),
-        changes=tuple(changes),
-    )
-
-
-def _outside_limits(game: Game, found: Sequence[BetPrice], chips: int) -> tuple[str, ...]:
-    bets = (each._bet for each in found if each.options)
-    names = [bet.name for bet in bets if not bet.minimum <= chips <= (bet.maximum or chips)]
-    if not names:
-        return ()
-    stake = show_amount(chips * game.chip)
-    return (f"A stake of {stake} is outside the limits of {first_few(names)}.",)
-
-
-def _save(
-    game: Game, solved: dict[str, BetOdds], found: Sequence[BetPrice], edge: str, path: Path
-) -> list[str]:
-    new = {bet.name: Repriced(best._bet, best.edge) for bet in found if (best := bet.proposed)}
-    reasons = {bet.name: f"{bet.note} Mend it, or give it pays." for bet in found}
-    changes = []
-    for name, odds in solved.items():
-        pairs = zip(odds.bet.prizes, odds.chances, strict=True)
-        blank = [chance for prize, chance in pairs if prize.amount is None]
-        if blank and name not in new:
-            reason = reasons.get(name, "is not among the bets to price. Add it with --bet.")
-            cause = f'bet "{name}" has no pays, so the file would not load. It {reason}'
-            raise InputError(cause, odds.bet.place)
-        if not all(blank):
-            changes.append(f"{name} has a blank tier that never comes up. It takes the top pay.")
-    if missed := [bet.name for bet in found if bet.status == "out_of_range"]:
-        changes.append(f"Out of range, with the nearest pays: {', '.join(missed)}.")
-    heading = f"Pays set by: simcasino price --edge {edge}. Comments may tell of the old pays."
-    try:
-        text, mended = repriced_text(game, new, heading, path)
-        _verify(text, path, {name: _figures(new.get(name) or solved[name]) for name in solved})
-    except InputError as error:
-        cause = f"nothing was written, because the new game would not be right: {error.cause}"
-        raise InputError(cause, Place(str(path))) from None
-    write_text(path, text)
-    return changes + mended
-
-
-def _figures(priced: Repriced | BetOdds) -> tuple[Fraction, int]:
-    return priced.edge, priced.bet.multiple
-
-
-def _verify(text: str, path: Path, expected: dict[str, tuple[Fraction, int]]) -> None:
-    """Reads the text back and solves it afresh."""
-    game = game_from_tree(entries(parse_yaml(text, str(path)), "a game"), (path,))
-    actual = {name: _figures(odds) for name, odds in solve_bets(checked_machine(game)).items()}
-    for name in expected | actual:
-        if actual.get(name) != expected.get(name):
-            raise InputError(f'bet "{name}" does not read back as proposed. Set its pays by hand.')
+    return PriceResult(**vars(found))

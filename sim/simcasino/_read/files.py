@@ -8,8 +8,10 @@ from simcasino import _limits
 from simcasino._errors import InputError, Place, suggest
 from simcasino._read import keys, numbers
 from simcasino._read.fields import entries, text
-from simcasino._read.nodes import Entries, Node, parse_yaml
+from simcasino._read.given import is_none, node_of, without_nones
+from simcasino._read.nodes import Entries, Node, parse_yaml, without
 from simcasino._read.text import read_text
+from simcasino._read.writing import data_of, yaml_text
 
 
 def bundled(kind: str) -> dict[str, Path]:
@@ -63,6 +65,24 @@ def read_document(path: Path, kind: str) -> Document:
 
 def document_of(written: str, path: Path, kind: str) -> Document:
     return Document(_checked(parse_yaml(written, str(path)), kind), written, str(path), path)
+
+
+def document_of_dict(given: object, kind: str, path: str = "") -> Document:
+    """`path` leads to the dict, where it is one of several."""
+    return document_of_nodes(node_of(given, path, f"<{kind}>"), kind)
+
+
+def document_of_nodes(root: Node, kind: str) -> Document:
+    """Nodes that came from Python. A None stays in them only to undo what is inherited."""
+    tree = entries(root, f"a {kind}")
+    unsaid = [key for key in ("format", "extends", "remove") if is_none(tree.values.get(key))]
+    tree = _checked(without(tree, *unsaid), kind)
+    if "extends" not in tree.values:
+        tree = without_nones(tree, keys.FORMATS[kind])
+    shown = data_of(tree)
+    if isinstance(base := tree.values.get("extends"), Entries):
+        shown["extends"] = base.place.source  # it is a document of its own
+    return Document(tree, yaml_text(shown), root.place.source)
 
 
 def _checked(root: Node, kind: str) -> Entries:

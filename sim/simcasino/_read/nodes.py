@@ -83,6 +83,11 @@ def node_at(node: Node, route: Route) -> Node | None:
     return node
 
 
+def without(tree: Entries, *gone: str) -> Entries:
+    values = {key: node for key, node in tree.values.items() if key not in gone}
+    return Entries(values, {key: tree.keys[key] for key in values}, tree.place)
+
+
 def parse_yaml(text: str, source: str) -> Node:
     if bad := _CONTROL.search(text):
         line = text.count("\n", 0, bad.start()) + 1
@@ -198,10 +203,14 @@ class _Builder:
         return children
 
 
-def _scalar(event: Any, place: Place) -> Scalar:
-    text, quoted = event.value, bool(event.style)
+def check_text(text: str, place: Place) -> None:
     if _CONTROL.search(text) or re.search("[\ud800-\udfff]", text):
         raise InputError("this text holds an escaped control character: remove it", place)
+
+
+def _scalar(event: Any, place: Place) -> Scalar:
+    text, quoted = event.value, bool(event.style)
+    check_text(text, place)
     inline = event.start_mark.line == event.end_mark.line
     if inline:
         start = event.end_mark.column - len(text) - quoted

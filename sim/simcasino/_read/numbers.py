@@ -1,12 +1,14 @@
 """Numbers, amounts, shares and odds, as people type them."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
 
 from simcasino import _limits
 from simcasino._errors import InputError, Place
 from simcasino._model.money import to_chips
 from simcasino._read.fields import scalar
+from simcasino._read.given import scalar_of
 from simcasino._read.nodes import Node, Scalar
 
 _DIGITS = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
@@ -20,7 +22,7 @@ _LONGEST = 60
 
 def argument(value: object, option: str) -> Scalar:
     """A value from the command line or from Python, to be read as one in a file is."""
-    return Scalar(str(value), Place(option), quoted=True)
+    return scalar_of(value, Place(option))
 
 
 def as_number(text: str) -> Fraction | None:
@@ -44,6 +46,11 @@ def as_amount(text: str) -> Fraction | None:
     return as_number(text.strip(_CURRENCY))
 
 
+def number_in(given: Scalar, parse: Callable[[str], Fraction | None]) -> Fraction | None:
+    """The number that Python gave, or else what `parse` makes of the text."""
+    return given.number if given.given else parse(given.text)
+
+
 def _required(value: Fraction | None, node: Scalar, expected: str) -> Fraction:
     if value is None:
         comma = re.fullmatch(r"\D?\d+,\d\d?\D?", node.text)
@@ -54,7 +61,7 @@ def _required(value: Fraction | None, node: Scalar, expected: str) -> Fraction:
 
 def whole(node: Node, low: int = 1, high: int = _limits.NUMBER) -> int:
     given = scalar(node, "a whole number")
-    value = _required(as_number(given.text), given, "a whole number, such as 400, 1e6 or 1M")
+    value = _required(number_in(given, as_number), given, "a whole number, such as 400, 1e6 or 1M")
     if value.denominator != 1:
         raise InputError(f"{given.text} is not a whole number", node.place)
     if value < low:
@@ -66,7 +73,7 @@ def whole(node: Node, low: int = 1, high: int = _limits.NUMBER) -> int:
 
 def ratio(node: Node) -> Fraction:
     given = scalar(node, "a number")
-    return _required(as_ratio(given.text), given, "a number, such as 0.05, 1/20 or 5%")
+    return _required(number_in(given, as_ratio), given, "a number, such as 0.05, 1/20 or 5%")
 
 
 def positive(node: Node) -> Fraction:
@@ -86,7 +93,7 @@ def share(node: Node) -> Fraction:
 
 def amount(node: Node) -> Fraction:
     given = scalar(node, "an amount")
-    return _required(as_amount(given.text), given, "an amount, such as 10, 2.50 or $1,000")
+    return _required(number_in(given, as_amount), given, "an amount, such as 10, 2.50 or $1,000")
 
 
 def chips(node: Node, chip: Fraction, what: str) -> int:
@@ -96,6 +103,8 @@ def chips(node: Node, chip: Fraction, what: str) -> int:
 def odds(node: Node) -> Fraction:
     """The pays to 1, not counting the stake."""
     given = scalar(node, 'pays, such as "3 to 2"')
+    if given.number is not None and given.number >= 0:
+        return _simple(given.number, node)
     text = " ".join(given.text.casefold().replace("–", "-").split())
     if text in ("evens", "even", "even money"):
         return Fraction(1)

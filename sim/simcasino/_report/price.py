@@ -5,12 +5,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from simcasino._analysis.pricing.bet import BetPrice, Option
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record
 from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
-from simcasino._results.price import PriceFindings
+from simcasino._results.price import BetPrice, Option, PriceFindings
 
 _PAYS_WIDTH = 22
 

@@ -1,11 +1,74 @@
 """The findings of `price`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
-from simcasino._analysis.pricing.bet import BetPrice
-from simcasino._analysis.pricing.target import Target
+from simcasino._model.game import Bet
 from simcasino._results.common import Findings
+
+Pays = tuple[Fraction, ...]  # odds to 1, for each tier
+Status = Literal["in_range", "out_of_range", "left_alone", "unpriceable"]
+
+
+@dataclass(frozen=True)
+class Target:
+    """Edges from `low` to `high` are in range. `aim` is the figure given, or the middle."""
+
+    aim: Fraction
+    low: Fraction
+    high: Fraction
+    single: bool
+
+    def miss(self, edge: Fraction) -> Fraction:
+        return max(self.low - edge, edge - self.high, Fraction(0))
+
+
+@dataclass(frozen=True)
+class Tier:
+    """Wins that share one pay. `fair` and `current` are odds to 1."""
+
+    when: str
+    probability: Fraction
+    fair: Fraction | None
+    current: Fraction | None
+
+
+@dataclass(frozen=True)
+class Option:
+    """`pays` has odds to 1 for each tier. `multiple` is in the game's units.
+
+    `edge` is before rounding to chips. `rounding` is what that adds, at the bet's `stake`.
+    """
+
+    pays: Pays
+    multiple: Fraction
+    edge: Fraction
+    rounding: Fraction
+    in_range: bool
+    _bet: Bet = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class BetPrice:
+    """`options` are best first. With none in range, they are the nearest on each side.
+
+    `whole` is the nearest pays in whole numbers that leave an edge, where no option has them.
+    """
+
+    name: str
+    status: Status
+    note: str
+    stake: Fraction
+    tiers: tuple[Tier, ...]
+    current: Option | None
+    options: tuple[Option, ...]
+    whole: Option | None
+    _bet: Bet = field(repr=False, compare=False)
+
+    @property
+    def proposed(self) -> Option | None:
+        return self.options[0] if self.options else None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -2,68 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
 
 from simcasino import _limits
-from simcasino._analysis.pricing.edge import Curve, Pays, curve_of, rounded_edge
+from simcasino._analysis.pricing.edge import Curve, curve_of, rounded_edge
 from simcasino._analysis.pricing.search import Problem, cost, search, stake_for
-from simcasino._analysis.pricing.target import Target
 from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Bet
+from simcasino._results.price import BetPrice, Option, Pays, Status, Target, Tier
 
-Status = Literal["in_range", "out_of_range", "left_alone", "unpriceable"]
 Search = Callable[[Problem], set[Pays]]
 
 _SHOWN = 3
-
-
-@dataclass(frozen=True)
-class Tier:
-    """Wins that share one pay. `fair` and `current` are odds to 1."""
-
-    when: str
-    probability: Fraction
-    fair: Fraction | None
-    current: Fraction | None
-
-
-@dataclass(frozen=True)
-class Option:
-    """`pays` has odds to 1 for each tier. `multiple` is in the game's units.
-
-    `edge` is before rounding to chips. `rounding` is what that adds, at the bet's `stake`.
-    """
-
-    pays: Pays
-    multiple: Fraction
-    edge: Fraction
-    rounding: Fraction
-    in_range: bool
-    _bet: Bet = field(repr=False, compare=False)
-
-
-@dataclass(frozen=True)
-class BetPrice:
-    """`options` are best first. With none in range, they are the nearest on each side.
-
-    `whole` is the nearest pays in whole numbers that leave an edge, where no option has them.
-    """
-
-    name: str
-    status: Status
-    note: str
-    stake: Fraction
-    tiers: tuple[Tier, ...]
-    current: Option | None
-    options: tuple[Option, ...]
-    whole: Option | None
-    _bet: Bet = field(repr=False, compare=False)
-
-    @property
-    def proposed(self) -> Option | None:
-        return self.options[0] if self.options else None
 
 
 def price_bet(

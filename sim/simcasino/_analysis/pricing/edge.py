@@ -8,8 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from simcasino._model.game import Bet
-
-Pays = tuple[Fraction, ...]
+from simcasino._results.price import Pays
 
 
 @dataclass(frozen=True)

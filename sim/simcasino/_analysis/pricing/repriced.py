@@ -22,11 +22,10 @@ from simcasino._read.expression.family import members
 from simcasino._read.expression.mapping import Selector, keyed, pick, selector
 from simcasino._read.expression.scope import Scope
 from simcasino._read.fields import Fields, entries
-from simcasino._read.game.extends import read_game_tree
-from simcasino._read.game.game import game_from_tree
-from simcasino._read.nodes import Entries, Node, Route, Scalar, node_at, parse_yaml
-from simcasino._read.text import read_text
-from simcasino._read.writing import Data, data_of
+from simcasino._read.game.extends import Merged
+from simcasino._read.game.game import game_from_text
+from simcasino._read.nodes import Entries, Node, Route, Scalar, node_at
+from simcasino._read.writing import Data, data_of, yaml_text
 
 
 @dataclass(frozen=True)
@@ -38,16 +37,16 @@ class Repriced:
 
 
 def repriced_text(
-    game: Game, new: Mapping[str, Repriced], heading: str, path: Path
+    merged: Merged, game: Game, new: Mapping[str, Repriced], heading: str, path: Path
 ) -> tuple[str, list[str]]:
     """A file that needs no other, and a sentence for each change beyond pays and multiples."""
-    tree, paths = read_game_tree(Path(game.sources[0]))
+    tree = merged.tree
     notes: list[str] = []
     wanted = data_of(tree) | {"bets": _bets(entries(tree.values["bets"], "bets"), game, new, notes)}
     wanted = {"name": game.name} | wanted  # else it would take the name of the new file
     notes += _drop_unfit(wanted, game)
     bare = {key: value for key, value in wanted.items() if key not in ("player", "strategies")}
-    after = game_from_tree(entries(parse_yaml(rewrite("{}", bare)[0], str(path)), "a game"), paths)
+    after = game_from_text(yaml_text(bare), path)
     for route in [
         *([("player",)] if game.player else []),
         *(("strategies", each.name) for each in game.strategies),
@@ -57,10 +56,10 @@ def repriced_text(
             owner[route[-1]]["bets"] = _wagers(entries(wagers, "bets"), after, route[-1], notes)
 
     # The file at the root of `extends` has the rules, so its text is the one to keep.
-    *tops, base = (read_text(each, _limits.FILE_BYTES) for each in paths)
+    *tops, base = (layer.text for layer in merged.layers)
     text, kept = rewrite(base, wanted)
     if tops:
-        names = ", ".join(each.name for each in paths[1:])
+        names = ", ".join(layer.name for layer in merged.layers[1:])
         notes.append(f"What the game extends ({names}) is merged in, so the file stands alone.")
     if not kept:
         notes.append("The layout could not be kept. Comments are gathered at the top.")

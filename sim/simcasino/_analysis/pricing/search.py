@@ -1,8 +1,26 @@
 """Finding simple pays near an edge.
 
-For each stake that a dealer might use, a beam search fixes the tiers from the lowest pay up.
-Each tier takes simple pays near its share of what is left to pay out, so the last, which is
-rare and therefore moves the edge in small steps, makes up for the rounding of the others.
+The edge fixes the *payout*: the sum, over the winning tiers, of chance x pays. Any way of sharing
+the payout among the tiers gives that edge, but a dealer needs pays such as 3 to 2, not 1.473 to 1.
+
+So, for each stake that a dealer might use, a beam search fixes the tiers from the lowest pay up.
+Each tier takes simple pays near its share of what is left to pay out. The last is rare, and so
+moves the edge in small steps: it makes up for the rounding of the others. `cost` ranks the results.
+
+Take a bet on two dice that wins on 11 (2 ways) and on 12 (1 way), and loses 33 ways. For an edge of
+1/36, the wins must pay out 32/36: that is, 2 x + y = 32. Its pays today are 10 and 20.
+
+>>> ways, one = Fraction(1, 36), Fraction(1)
+>>> curve = Curve(chances=(2 * ways, ways), a=33 * ways, b=one, c=one, d=0 * one)
+>>> curve.payout(edge=ways) / ways
+Fraction(32, 1)
+>>> problem = Problem(
+...     curve, starts=(), shape=(10 * one, 20 * one), given=True, fixed=(None, None),
+...     least=0 * one, target=Target(aim=ways, low=ways, high=ways, single=False),
+... )
+>>> in_range = [pays for pays in search(problem) if curve.edge(pays) == ways]
+>>> print(*min(in_range, key=lambda pays: cost(problem, pays)))
+8 16
 """
 
 import math
@@ -12,8 +30,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from simcasino import _limits
-from simcasino._analysis.pricing.edge import Curve, Pays
-from simcasino._analysis.pricing.target import Target
+from simcasino._analysis.pricing.edge import Curve
+from simcasino._results.price import Pays, Target
 
 # The second term of simple odds, easiest first: chips are counted in twos and fives.
 STAKES = (1, 2, 5, 4, 3, 6, 10, 20)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.game import Game
+from simcasino._read.nodes import Scalar
 from simcasino._read.numbers import as_ratio
+from simcasino._results.price import Target
 
 _RANGE = re.compile(r"(.+?) *(?:\.\.|to|(?<![eE])[-–]) *(.+)")
 _PLACE = Place("--edge")
@@ -18,24 +19,11 @@ _POINTS = Fraction(2, 100)
 _SHARE = Fraction(2, 3)
 
 
-@dataclass(frozen=True)
-class Target:
-    """Edges from `low` to `high` are in range. `aim` is the figure given, or the middle."""
-
-    aim: Fraction
-    low: Fraction
-    high: Fraction
-    single: bool
-
-    def miss(self, edge: Fraction) -> Fraction:
-        return max(self.low - edge, edge - self.high, Fraction(0))
-
-
-def read_target(given: str) -> Target:
-    text = given.strip()
-    ends = _RANGE.fullmatch(text) if len(text) < 200 else None
+def read_target(given: Scalar) -> Target:
+    text = given.text.strip()
+    ends = _RANGE.fullmatch(text) if len(text) < 200 and not given.given else None
     if not ends:
-        aim = _edge(text)
+        aim = _edge(text, given.number)
         reach = min(_POINTS, _SHARE * aim)
         return Target(aim, aim - reach, min(aim + reach, Fraction(1)), single=True)
     shares_sign = ends[2].endswith("%") and not re.search("[%/]", ends[1])
@@ -45,8 +33,8 @@ def read_target(given: str) -> Target:
     return Target((low + high) / 2, low, high, single=False)
 
 
-def _edge(text: str) -> Fraction:
-    value = as_ratio(text)
+def _edge(text: str, number: Fraction | None = None) -> Fraction:
+    value = as_ratio(text) if number is None else number
     if value is None:
         cause = f'"{text[:60]}" is not an edge. Write it like 3%, 0.03, 1/36 or 2%-4%.'
         raise InputError(cause, _PLACE)

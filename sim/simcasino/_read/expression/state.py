@@ -80,7 +80,7 @@ def _variable(word: str, start: Node, scope: Scope) -> Variable:
     given = scalar(start, "a starting value")
     if given.text.lower() in ("true", "false"):
         return Variable(word, int(given.text.lower() == "true"))
-    number = numbers.as_number(given.text) if given.number is None else given.number
+    number = numbers.number_in(given, numbers.as_number)
     if number is None or scope.twins.has(given.text):
         value = _one_face(scope.face(read_face(start)), scope, start)
         if value.kind == "face":

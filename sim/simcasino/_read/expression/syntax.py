@@ -54,10 +54,18 @@ class _Token:
 
 
 def parse_expression(source: Scalar) -> Parsed:
+    if source.number is not None:
+        _check_size(abs(source.number) <= _limits.NUMBER, source.place)
+        return Parsed("number", (), source.text, source.number, source.place)
     parser = _Parser(source)
     tree = parser.expression()
     parser.expect("")
     return tree
+
+
+def _check_size(fits: bool, place: Place) -> None:
+    if not fits:
+        raise InputError(f"this number passes the limit of {_limits.NUMBER:,}", place)
 
 
 class _Parser:
@@ -179,8 +187,8 @@ class _Parser:
         if token.kind == "word":
             return Parsed("word", text=token.text[1:-1], place=token.place)
         if token.kind == "number":
-            if len(token.text) > 30 or Fraction(token.text) > _limits.NUMBER:
-                raise InputError(f"this number passes the limit of {_limits.NUMBER:,}", token.place)
+            fits = len(token.text) <= 30 and Fraction(token.text) <= _limits.NUMBER
+            _check_size(fits, token.place)
             number = Parsed("number", (), token.text, Fraction(token.text), token.place)
             return self._range(number) if self._accept("..") else number
         if self._accept("("):

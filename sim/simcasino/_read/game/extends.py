@@ -1,5 +1,6 @@
 """Laying one game over the game that it extends."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from simcasino._read.expression.scope import Scope, Typed
 from simcasino._read.expression.state import game_scope
 from simcasino._read.faces import with_twins
 from simcasino._read.fields import Fields, entries, items, text, within
-from simcasino._read.files import Document, find, read_document
+from simcasino._read.files import Document, document_of_dict, document_of_nodes, find, read_document
 from simcasino._read.game.dice import read_dice
-from simcasino._read.nodes import Entries, Items, Node, Scalar, node_at
+from simcasino._read.given import without_nones
+from simcasino._read.nodes import Entries, Items, Node, Scalar, node_at, without
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,16 @@ class Merged:
 
 
 def read_game_tree(path: Path) -> tuple[Entries, tuple[Path, ...]]:
-    """The game with all that it extends merged in, and the files read."""
+    """A file's game with all that it extends merged in, and the files read."""
     merged = merge(read_document(path, "game"))
     return merged.tree, tuple(layer.path for layer in merged.layers if layer.path)
+
+
+def read_merged(given: str | Path | Mapping[str, object]) -> Merged:
+    """From a path, the name of a bundled game, or a dict in the shape of the file."""
+    if isinstance(given, Mapping):
+        return merge(document_of_dict(given, "game"))
+    return merge(read_document(find(str(given), "game"), "game"))
 
 
 def merge(document: Document, above: tuple[Document, ...] = ()) -> Merged:
@@ -49,13 +58,15 @@ def merge(document: Document, above: tuple[Document, ...] = ()) -> Merged:
             raise InputError('"remove" needs "extends"', tree.keys["remove"])
         return Merged(tree, chain)
     below = merge(_extended(tree.values["extends"], chain), chain)
-    return Merged(_laid_over(below.tree, tree), below.layers)
+    return Merged(without_nones(_laid_over(below.tree, tree), keys.GAME), below.layers)
 
 
 def _extended(given: Node, chain: tuple[Document, ...]) -> Document:
     if len(chain) > _limits.EXTENDS:
         raise InputError(f"this passes the limit of {_limits.EXTENDS} extended files", given.place)
     own = chain[-1].path
+    if own is None and isinstance(given, Entries):
+        return document_of_nodes(given, "game")
     path = find(text(given), "game", own.parent if own else Path(), given.place)
     if any(seen.path and path.resolve() == seen.path.resolve() for seen in chain):
         raise InputError("this file ends up extending itself", given.place)
@@ -63,12 +74,12 @@ def _extended(given: Node, chain: tuple[Document, ...]) -> Document:
 
 
 def _laid_over(base: Entries, tree: Entries) -> Entries:
-    base = _without(base, "name", "description")
+    base = without(base, "name", "description")
     listed = Fields(tree, keys.GAME).listed("remove")
     gone, bets = {text(item): item.place for item in listed}, _bets_of(base)
     if gone:
-        base = _setting(base, "bets", _without(bets, *gone))
-    merged = _overlay(base, _without(tree, "extends", "remove"), _DEPTHS)
+        base = _setting(base, "bets", without(bets, *gone))
+    merged = _overlay(base, without(tree, "extends", "remove"), _DEPTHS)
     _check_riders(merged, gone)
     gone = {label: place for label, place in gone.items() if label not in bets.values}
     changed = _bets_of(tree).values.keys() - _bets_of(base).values.keys()
@@ -100,13 +111,8 @@ def _laid(old: Node | None, new: Node, depth: int) -> Node:
         return new
     if "rules" in new.values or "win" in new.values:  # the other form no longer holds
         short = ("win", "lose", "push", "pays")
-        old = _without(old, *(short if "rules" in new.values else ("rules",)))
+        old = without(old, *(short if "rules" in new.values else ("rules",)))
     return _overlay(old, new, dict.fromkeys(new.values, depth - 1))
-
-
-def _without(tree: Entries, *gone: str) -> Entries:
-    values = {key: node for key, node in tree.values.items() if key not in gone}
-    return Entries(values, {key: tree.keys[key] for key in values}, tree.place)
 
 
 def _setting(tree: Entries, key: str, value: Node) -> Entries:
@@ -140,7 +146,7 @@ def _with_members_apart(tree: Entries, changed: set[str], gone: dict[str, Place]
                 own: dict[str, Node] = {
                     word: Items((_node(scope.names[word], place),), place) for word in scope.labels
                 }
-                alone = _without(family, "where", "except")
+                alone = without(family, "where", "except")
                 alone = _setting(alone, "for", Entries(own, dict.fromkeys(own, place), place))
                 values[label] = _laid(alone, bets.values[label], 1)
     for label, place in gone.items():
@@ -148,13 +154,14 @@ def _with_members_apart(tree: Entries, changed: set[str], gone: dict[str, Place]
     return _setting(tree, "bets", replace(bets, values=values))
 
 
-def _members(tree: Entries, template: str, at: Place, family: Node) -> list[tuple[str, Scope]]:
-    game = Fields(tree, keys.GAME)
+def _members(tree: Entries, template: str, at: Place, family: Entries) -> list[tuple[str, Scope]]:
+    game = Fields(without_nones(tree, keys.GAME), keys.GAME)
+    fields = without_nones(family, keys.BET)
 
     def read(apart: bool) -> list[tuple[str, Scope]]:
         scope = game_scope(game, read_dice(game["dice"], apart))
         with within(f'bet "{template}"'):
-            return list(members(template, at, Fields(family, keys.BET), scope))
+            return list(members(template, at, Fields(fields, keys.BET), scope))
 
     return with_twins(read)
 

@@ -1,5 +1,6 @@
 """Reading a game file."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -16,19 +17,24 @@ from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import game_scope, read_sets, read_state
 from simcasino._read.faces import spelling_notes, with_twins
 from simcasino._read.fields import Fields, flag, text, within
-from simcasino._read.files import Document, find, read_document
+from simcasino._read.files import Document, document_of
 from simcasino._read.game.bets import House, read_bets
 from simcasino._read.game.dice import read_dice
-from simcasino._read.game.extends import Merged, merge
+from simcasino._read.game.extends import Merged, merge, read_merged
 from simcasino._read.game.limits import read_limits
 from simcasino._read.game.players import with_players
 from simcasino._read.nodes import Entries
 from simcasino._read.writing import data_of, one_line, yaml_text
 
 
-def read_game(given: str | Path, unpriced: bool = False) -> Game:
-    """Reads a path or a bundled game. With `unpriced`, bets may lack their pays."""
-    return game_of(merge(read_document(find(str(given), "game"), "game")), unpriced)
+def read_game(given: str | Path | Mapping[str, object], unpriced: bool = False) -> Game:
+    """Reads a path, a bundled game or a dict. With `unpriced`, bets may lack their pays."""
+    return game_of(read_merged(given), unpriced)
+
+
+def game_from_text(written: str, path: Path) -> Game:
+    """As it would be read if it were saved at `path`."""
+    return game_of(merge(document_of(written, path, "game")))
 
 
 def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = False) -> Game:

@@ -61,6 +61,7 @@ def _layer_with(limits: Node, merged: Merged) -> int:
     for number, layer in enumerate(merged.layers):
         bets = layer.tree.values.get("bets")
         entries = bets.values.values() if isinstance(bets, Entries) else ()
-        if any(node_at(entry, ("limits",)) is limits for entry in entries):
+        given = (node_at(entry, ("limits",)) for entry in entries)
+        if any(node and node.place == limits.place for node in given):
             return number
     return 0

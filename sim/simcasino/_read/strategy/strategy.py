@@ -1,5 +1,6 @@
 """Reading a strategy, for one game."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
@@ -18,7 +19,7 @@ from simcasino._read.expression.mapping import Selector, lookup, pick, selector
 from simcasino._read.expression.scope import Scope, Typed, money
 from simcasino._read.expression.state import read_sets, read_state
 from simcasino._read.fields import Fields, scalar, text, within
-from simcasino._read.files import find, read_document
+from simcasino._read.files import document_of_dict, find, read_document
 from simcasino._read.nodes import Entries, Items, Node, Scalar
 from simcasino._read.strategy.systems import as_multiple, legal_stake, read_system
 from simcasino._read.strategy.terms import read_terms
@@ -35,6 +36,16 @@ def find_strategy(given: str | Path, game: Game) -> Strategy:
     path = find(str(given), "strategy", also=[*own, *unfit])
     tree = read_document(path, "strategy").tree
     return replace(read_strategy(tree, game, path.stem), source=str(path))
+
+
+def strategy_of_dict(given: Mapping[str, object], game: Game, path: str = "") -> Strategy:
+    """`path` leads to the dict, where it is one of several."""
+    return named_by_wagers(read_strategy(document_of_dict(given, "strategy", path).tree, game, ""))
+
+
+def named_by_wagers(strategy: Strategy) -> Strategy:
+    wagers = ", ".join(wager.wording for wager in strategy.wagers)
+    return replace(strategy, name=strategy.name or wagers)
 
 
 def read_strategy(node: Node, game: Game, fallback_name: str) -> Strategy:
@@ -176,7 +187,10 @@ def _staking(node: Node, by: Selector | None, bet: Bet, scope: Scope, chip: Frac
             parts = lookup(node, by, lambda entry, _: int((_times(entry, bet) or 0) * _ODDS_PARTS))
             return _of_parent(parts)
         return lookup(node, by, lambda e, _: legal_stake(numbers.amount(e), bet, chip, e.place))
-    written = scalar(node, "a stake, such as 10").text.strip()
+    given = scalar(node, "a stake, such as 10")
+    if given.given:
+        return const(legal_stake(numbers.amount(given), bet, chip, node.place))
+    written = given.text.strip()
     if written.lower() == "max":
         return Maximum()
     if written.endswith("%"):

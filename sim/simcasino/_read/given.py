@@ -1,0 +1,148 @@
+"""Python values as the nodes that a file would give. A node's place is its path of keys.
+
+>>> pays = node_of({"pays": 1.5}, "bets.small").values["pays"]
+>>> print(pays.place, pays.number)
+bets.small.pays 3/2
+"""
+
+import os
+import re
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
+from decimal import Decimal
+from functools import reduce
+from numbers import Rational, Real
+from typing import Any, Literal
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._errors import InputError, Place
+from simcasino._read import python_numbers
+from simcasino._read.nodes import RANGE, Entries, Given, Items, Node, Scalar, check_text
+from simcasino._read.shapes import Either, ListOf, Named, Section, Shape
+
+
+def scalar_of(value: object, place: Place, expected: str = "a number or some text") -> Scalar:
+    if isinstance(value, str | os.PathLike):
+        return Scalar(
+            os.fsdecode(value) if isinstance(value, os.PathLike) else "".join(value),
+            place,
+            quoted=True,
+        )
+    if value is None:
+        return Scalar("", place, given=Given("nothing"))
+    if isinstance(value, bool | np.bool_):
+        return Scalar(str(value).lower(), place, given=Given("truth"))
+    if not isinstance(value, python_numbers.Number) or isinstance(value, np.timedelta64):
+        raise InputError(f"expected {expected}, but found a {type(value).__name__}", place)
+    number = python_numbers.exact(value, place)
+    text = f"{value:f}" if isinstance(value, Decimal) else python_numbers.shown(number)
+    kind: Literal["exact", "decimal"] = "exact" if isinstance(value, Rational) else "decimal"
+    return Scalar(text, place, given=Given(kind, number))
+
+
+def node_of(value: object, path: str, root: str = "the dict") -> Node:
+    """`path` leads to the value, and `root` stands in for it if it is empty."""
+    return _Builder(root).node(value, path)
+
+
+class _Builder:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._open: list[int] = []  # the ids of the dicts and lists that are being read
+        self._size = 0
+
+    def node(self, value: object, path: str) -> Node:
+        place = Place(path or self._root)
+        self._count(1, place)
+        if isinstance(value, np.ndarray) and not value.ndim:
+            value = value[()]
+        several = isinstance(value, Mapping | Sequence | Set | np.ndarray)
+        if not several or isinstance(value, str | bytes | bytearray):
+            return self._scalar(value, place)
+        if id(value) in self._open:
+            raise InputError(f"this {type(value).__name__} holds itself", place)
+        if len(self._open) > _limits.NESTING:
+            raise InputError(f"this is nested deeper than the limit of {_limits.NESTING}", place)
+        self._open.append(id(value))
+        node: Node
+        if isinstance(value, Mapping):
+            node = self._entries(value, path, place)
+        else:
+            node = self._items(value, path, place)
+        self._open.pop()
+        return node
+
+    def _count(self, values: int, place: Place) -> None:
+        self._size += values
+        if self._size > _limits.YAML_VALUES:
+            cause = f"with ranges expanded, this passes the limit of {_limits.YAML_VALUES:,} values"
+            raise InputError(cause, place)
+
+    def _scalar(self, value: object, place: Place) -> Scalar:
+        node = scalar_of(value, place, "a number, some text, a list or a dict")
+        check_text(node.text, place)
+        for low, high in RANGE.findall(node.text):
+            self._count(max(int(high) - int(low), 0), place)
+        return node
+
+    def _items(self, values: Any, path: str, place: Place) -> Items:
+        if isinstance(values, set | frozenset):  # which have no order of their own
+            values = sorted(values, key=lambda v: (0, v) if isinstance(v, Real) else (1, str(v)))
+        # A range in a list is its numbers, as 1..6 is. But in a "for" list it is one value.
+        grouped = re.search(r"(^|\.)for\.\w+$", path)
+        found: list[Node] = []
+        for i, value in enumerate(values):
+            node = self.node(value, f"{path}[{i}]")
+            spread = isinstance(value, range) and not grouped
+            found += node.items if spread and isinstance(node, Items) else [node]
+        return Items(tuple(found), place)
+
+    def _entries(self, given: Mapping[object, object], path: str, place: Place) -> Entries:
+        values: dict[str, Node] = {}
+        for key, value in given.items():
+            word = self._key(key, place)
+            inner = f"{path}.{word}" if path else word
+            if word in values:
+                raise InputError(f'"{word}" is given twice. Remove or rename one.', Place(inner))
+            values[word] = self.node(value, inner or '""')
+        return Entries(values, {word: node.place for word, node in values.items()}, place)
+
+    def _key(self, key: object, place: Place) -> str:
+        """A tuple or a range is several values with one entry, as "4, 17" is."""
+        parts = []
+        for part in key if isinstance(key, tuple | range) else (key,):
+            self._count(1, place)
+            node = scalar_of(part, place, "a key that is text, a number or a tuple of them")
+            if node.empty:
+                raise InputError('None cannot be a key. For any other value, use "else".', place)
+            check_text(node.text, place)
+            parts.append(node.text)
+        return ", ".join(parts)
+
+
+def is_none(node: Node | None) -> bool:
+    return isinstance(node, Scalar) and node.given == Given("nothing")
+
+
+def without_nones(tree: Entries, section: Section) -> Entries:
+    """Leaves out each key of the format that was given as None."""
+    values: dict[str, Node] = {}
+    for word, node in tree.values.items():
+        key = section.keys.get(word)
+        if key is None or not is_none(node):
+            values[word] = _cleared(node, key.shape) if key else node
+        elif key.none:
+            values[word] = Scalar(key.none, node.place)
+    return Entries(values, {word: tree.keys[word] for word in values}, tree.place)
+
+
+def _cleared(node: Node, shape: Shape) -> Node:
+    if isinstance(node, Entries) and isinstance(shape, Section):
+        return without_nones(node, shape)
+    if isinstance(node, Entries) and isinstance(shape, Named):
+        return replace(node, values={k: _cleared(v, shape.value) for k, v in node.values.items()})
+    if isinstance(node, Items) and isinstance(shape, ListOf):
+        return replace(node, items=tuple(_cleared(item, shape.item) for item in node.items))
+    return reduce(_cleared, shape.shapes, node) if isinstance(shape, Either) else node
