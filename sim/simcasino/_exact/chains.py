@@ -1,4 +1,27 @@
-"""Absorbing Markov chains in fractions."""
+"""Markov chains, solved in fractions.
+
+A chain is a row for each state: {what follows: its chance}. A key with no row of its own is an
+*end*. `solve` finds the chance of each end by substitution, as one would on paper.
+
+Take a pass bet whose point is 4, with 3 ways to win, 6 to lose, and 27 to roll again. Then
+x = 3/36 win + 6/36 lose + 27/36 x. Moving x to the left gives x = 1/3 win + 2/3 lose:
+
+>>> POINT, WIN, LOSE = 0, 1, 2
+>>> row = {WIN: Fraction(3, 36), LOSE: Fraction(6, 36), POINT: Fraction(27, 36)}
+>>> solve({POINT: row})[POINT] == {WIN: Fraction(1, 3), LOSE: Fraction(2, 3)}
+True
+
+`long_run` is for a chain with no ends. If a puck goes on with 2 rolls in 3, and off again with 1
+in 4, it is off for 3/2 rolls at a time and on for 4, so it is on for 8 rolls in 11:
+
+>>> OFF, ON = 0, 1
+>>> puck = {
+...     OFF: {OFF: Fraction(1, 3), ON: Fraction(2, 3)},
+...     ON: {OFF: Fraction(1, 4), ON: Fraction(3, 4)},
+... }
+>>> long_run(puck, start={OFF: Fraction(1)})[ON]
+Fraction(8, 11)
+"""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -7,46 +30,154 @@ from simcasino import _limits
 from simcasino._errors import InputError
 
 Row = dict[int, Fraction]
+Chain = dict[int, Row]
 
 
-def solve(rows: dict[int, Row]) -> dict[int, Row]:
-    """Solves x[i] = sum of rows[i][j] * x[j], where a key j with no row stands for itself.
+def solve(rows: Chain) -> Chain:
+    """Solves x[i] = sum of rows[i][j] * x[j], giving each x[i] in terms of the ends alone.
 
-    Each x[i] comes back in terms of those keys alone. States are eliminated after those they
-    lead to, so a chain with few cycles stays sparse. Every state must be able to leave.
+    A row need not sum to 1: an end may be a tally, such as of rounds, and then comes back as its
+    expected count. Every state must be able to leave. States are eliminated after those that they
+    lead to, so a chain with few cycles stays sparse.
     """
-    budget = _limits.CHAIN_STEPS
     order = _successors_first(rows)
     rank = {state: i for i, state in enumerate(order)}
-    solved: dict[int, Row] = {}
+    work = _Elimination()
+    solved = work.solved
 
-    def substitute(row: Row, state: int) -> None:
-        nonlocal budget
-        weight = row.pop(state)
-        budget -= len(solved[state]) * (1 + (weight.denominator.bit_length() // 256) ** 2)
-        if budget < 0:
-            raise InputError(
-                f"its states are too tangled to solve within {_limits.CHAIN_STEPS:,} steps, "
-                "which is the limit"
-            )
-        for key, value in solved[state].items():
-            row[key] = row[key] + weight * value if key in row else weight * value
-
+    # Forward: put each state in terms of the ends, and of states later in the order.
     for state in order:
         row = dict(rows[state])
         while earlier := [key for key in row if key in solved]:
             for key in sorted(earlier, key=rank.__getitem__):
-                substitute(row, key)
-        leaves = 1 - row.pop(state, Fraction(0))
-        solved[state] = row if leaves == 1 else {key: p / leaves for key, p in row.items()}
+                work.substitute(row, key)
+        solved[state] = _without_loop(row, state)
+
+    # Back: the last state is in terms of ends alone, and so in turn is each one before it.
     for state in reversed(order):
-        for key in [key for key in solved[state] if key in rows]:
-            substitute(solved[state], key)
+        for later in [key for key in solved[state] if key in rows]:
+            work.substitute(solved[state], later)
     return solved
 
 
-def _successors_first(rows: dict[int, Row]) -> list[int]:
-    """Depth-first post-order."""
+class _Elimination:
+    """The rows solved so far, and what is left of the limit on work."""
+
+    def __init__(self) -> None:
+        self.solved: Chain = {}
+        self._steps_left = _limits.CHAIN_STEPS
+
+    def substitute(self, row: Row, state: int) -> None:
+        """Replaces `state`, in `row`, by what it has been found to equal."""
+        weight = row.pop(state)
+        steps_a_term = 1 + (weight.denominator.bit_length() // 256) ** 2  # long fractions are slow
+        self._steps_left -= len(self.solved[state]) * steps_a_term
+        if self._steps_left < 0:
+            raise InputError(
+                f"its states are too tangled to solve within {_limits.CHAIN_STEPS:,} steps, "
+                "which is the limit"
+            )
+        for key, value in self.solved[state].items():
+            row[key] = row[key] + weight * value if key in row else weight * value
+
+
+def _without_loop(row: Row, state: int) -> Row:
+    """x = p x + rest becomes x = rest / (1 - p)."""
+    leaves = 1 - row.pop(state, Fraction(0))
+    return row if leaves == 1 else {key: weight / leaves for key, weight in row.items()}
+
+
+def long_run(rows: Chain, start: Row) -> Row:
+    """The long-run share of steps spent in each state of a chain that never ends.
+
+    Sooner or later the chain is caught in a *closed class*: states that all lead to each other,
+    and nowhere else. A state's share is the chance of its class, times its share within the class.
+    """
+    if len(rows) == 1:
+        return dict.fromkeys(rows, Fraction(1))
+    classes = _closed_classes(rows)
+    caught = _chances_of_classes(rows, start, classes)
+    return {
+        state: caught.get(_home(members), Fraction(0)) * share
+        for members in classes
+        for state, share in _shares_within(rows, members).items()
+    }
+
+
+def _home(members: set[int]) -> int:
+    """The state that stands for a class. Any would do."""
+    return min(members)
+
+
+def _chances_of_classes(rows: Chain, start: Row, classes: list[set[int]]) -> Row:
+    """The chance of being caught in each class, by its home. Each class is made into one end."""
+    home_of: dict[int, int] = {}
+    for members in classes:
+        home_of |= dict.fromkeys(members, _home(members))
+    before_start = max(rows) + 1  # an extra state, whose one step is to draw the first
+    passing = {state: row for state, row in rows.items() if state not in home_of}
+    passing[before_start] = start
+    return solve({state: _renamed(row, home_of) for state, row in passing.items()})[before_start]
+
+
+def _renamed(row: Row, names: dict[int, int]) -> Row:
+    merged: Row = defaultdict(Fraction)
+    for key, chance in row.items():
+        merged[names.get(key, key)] += chance
+    return merged
+
+
+def _shares_within(rows: Chain, members: set[int]) -> Row:
+    """Shares are in proportion to the visits that each state gets for one visit to home.
+
+    visits[j] = sum of visits[i] * rows[i][j], which `solve` can do with home as its one end.
+    """
+    home = _home(members)
+    inflow: Chain = {state: {} for state in members if state != home}
+    for state in members:
+        for target, chance in rows[state].items():
+            if target != home:
+                inflow[target][state] = chance
+    visits = {state: row[home] for state, row in solve(inflow).items()} | {home: Fraction(1)}
+    all_visits = sum(visits.values())
+    return {state: count / all_visits for state, count in visits.items()}
+
+
+def _closed_classes(rows: Chain) -> list[set[int]]:
+    return [
+        members
+        for members in _components(rows)
+        if all(target in members for state in members for target in rows[state])
+    ]
+
+
+def _components(rows: Chain) -> list[set[int]]:
+    """The largest sets of states that all lead to each other (Kosaraju).
+
+    Taking states in reverse post-order, those not yet placed that lead to one are its set.
+    """
+    leading_to: dict[int, list[int]] = defaultdict(list)
+    for state, row in rows.items():
+        for target in row:
+            leading_to[target].append(state)
+    components = []
+    placed: set[int] = set()
+    for root in reversed(_successors_first(rows)):
+        members: set[int] = set()
+        stack = [root]
+        while stack:
+            state = stack.pop()
+            if state not in placed:
+                placed.add(state)
+                members.add(state)
+                stack += leading_to[state]
+        if members:
+            components.append(members)
+    return components
+
+
+def _successors_first(rows: Chain) -> list[int]:
+    """Depth-first post-order: but for cycles, each state comes after all that it leads to."""
     order = []
     seen = set()
     for root in rows:
@@ -62,57 +193,3 @@ def _successors_first(rows: dict[int, Row]) -> list[int]:
                 seen.add(following)
                 stack.append((following, iter(rows[following])))
     return order
-
-
-def long_run(rows: dict[int, Row], start: Row) -> Row:
-    """The long-run share of steps spent in each state of a chain that never ends."""
-    if len(rows) == 1:
-        return dict.fromkeys(rows, Fraction(1))
-    classes = _closed_classes(rows)
-    # A key ~k has no row: it counts arrivals in state k.
-    entry = {state: ~min(members) for members in classes for state in members}
-    source = max(rows) + 1
-    outside = {state: row for state, row in rows.items() if state not in entry} | {source: start}
-    ends = solve({state: _renamed(row, entry) for state, row in outside.items()})[source]
-    shares: Row = {}
-    for members in classes:
-        # Visits between two returns to one state obey the transposed equations.
-        home = min(members)
-        inflow: dict[int, Row] = {state: {} for state in members if state != home}
-        for state in members:
-            for target, chance in rows[state].items():
-                if target != home:
-                    inflow[target][state] = chance
-        visits = {state: row[home] for state, row in solve(inflow).items()} | {home: Fraction(1)}
-        weight = ends.get(~home, Fraction(0)) / sum(visits.values())
-        shares |= {state: weight * count for state, count in visits.items()}
-    return shares
-
-
-def _renamed(row: Row, names: dict[int, int]) -> Row:
-    merged: Row = defaultdict(Fraction)
-    for key, chance in row.items():
-        merged[names.get(key, key)] += chance
-    return merged
-
-
-def _closed_classes(rows: dict[int, Row]) -> list[set[int]]:
-    """The strongly connected components that nothing leaves (Kosaraju)."""
-    before: dict[int, list[int]] = defaultdict(list)
-    for state, row in rows.items():
-        for target in row:
-            before[target].append(state)
-    classes = []
-    placed: set[int] = set()
-    for root in reversed(_successors_first(rows)):
-        members: set[int] = set()
-        stack = [root]
-        while stack:
-            state = stack.pop()
-            if state not in placed:
-                placed.add(state)
-                members.add(state)
-                stack += before[state]
-        if members and all(target in members for state in members for target in rows[state]):
-            classes.append(members)
-    return classes
