@@ -1,187 +1,95 @@
-"""Compiling a game's rules into a Machine, by a search from each bet's starting state."""
+"""Compiling a game's rules into a Machine: grids of what follows each state on each outcome.
 
-from collections.abc import Iterable, Sequence
+Nothing after this reads a rule. There are four steps:
+
+1. List the outcomes, which are the rolls that the rules can tell apart (`outcomes.py`).
+2. Search out from a fresh table for every state that the table can be in (`search.py`).
+3. Search out from wherever each bet can be made, for every position that it can stand in.
+4. Give one column to outcomes that all of those grids treat alike.
+
+The pass line reads only the total, so the 36 rolls are 11 outcomes. Of those, 2, 3 and 12 always
+do the same, which leaves 9 columns:
+
+>>> from simcasino._read.game.game import read_game
+>>> machine = compile_game(read_game("craps"), ["pass"])
+>>> totals = machine.outcomes.column("total")
+>>> len(totals), machine.width
+(11, 9)
+>>> totals[machine.examples].tolist()
+[2, 4, 5, 6, 7, 8, 9, 10, 11]
+
+Row 0 of each grid is the come-out roll at a fresh table. Here is what each column does there, to
+the bet and to the table's point:
+
+>>> from simcasino._compile.machine import STANDS
+>>> line = machine.bets["pass"]
+>>> ["-" if prize == STANDS else line.bet.prizes[prize].result for prize in line.prize[0]]
+['lose', '-', '-', '-', 'win', '-', '-', '-', 'win']
+>>> machine.table.column("point")[machine.table.next[0]].tolist()
+[0, 4, 5, 6, 0, 8, 9, 10, 0]
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from simcasino import _limits
-from simcasino._compile.graphs import reaching
-from simcasino._compile.grid import Grid
-from simcasino._compile.machine import STANDS, BetMachine, Machine, TableMachine
-from simcasino._compile.outcomes import Outcomes, list_outcomes
+from simcasino._compile.budget import Budget
+from simcasino._compile.machine import BetMachine, Machine
+from simcasino._compile.outcomes import list_outcomes
+from simcasino._compile.search import BetSearch, search_table
 from simcasino._errors import InputError, Place
-from simcasino._model.arrays import Array, Ints, RowIndex, group_rows
+from simcasino._model.arrays import Array, Ints, group_rows
 from simcasino._model.expr import readings_in
 from simcasino._model.game import Bet, Game
-from simcasino._model.rules import Variable
 
 
 def compile_game(
     game: Game, bets: Iterable[str] | None = None, also_read: Iterable[str] = ()
 ) -> Machine:
     """Compiles the named bets, or all. Outcomes stay apart where they differ in `also_read`."""
-    chosen = game.bets if bets is None else [game.bet(name) for name in bets]
-    chosen = [*(game.bet(bet.on) for bet in chosen if bet.on), *chosen]
-    extra, names = readings_in(also_read), game.names_read(chosen)
+    chosen = _with_those_beneath(game, bets)
+    kept_apart = readings_in(also_read)
     try:
-        outcomes = list_outcomes(game.dice, readings_in({*names, *extra}))
+        outcomes = list_outcomes(game.dice, readings_in({*game.names_read(chosen), *kept_apart}))
     except InputError as error:
         raise InputError(error.cause, Place(game.sources[0])) from None
-    compiler = _Compiler(game, outcomes)
+
+    budget = Budget(len(outcomes))
+    table = search_table(game, outcomes, budget)
+    compiled: dict[str, BetMachine] = {}
     for bet in chosen:
-        if bet.name not in compiler.bets:
-            compiler.add(bet)
+        beneath = compiled[bet.on] if bet.on else None
+        compiled[bet.name] = BetSearch(bet, beneath, table, outcomes, budget).machine()
 
-    blocks = [compiler.table.next, *(outcomes.column(reading)[None] for reading in extra)]
-    blocks += [b[m.reached] for m in compiler.bets.values() for b in (m.prize, m.next)]
-    examples, column_of = np.zeros(1, np.int64), np.zeros(len(outcomes), np.int64)
-    for block in blocks:
-        if (block != block[:, examples[column_of]]).any():
-            examples, column_of = group_rows(np.vstack((column_of, block)).T)
-    order = [bet.name for bet in game.bets if bet.name in compiler.bets]
-    machines = {
-        name: replace(m, prize=m.prize[:, examples], next=m.next[:, examples])
-        for name in order
-        for m in [compiler.bets[name]]
+    grids = [table.next, *(outcomes.column(reading)[None] for reading in kept_apart)]
+    for own in compiled.values():
+        grids += [own.prize[own.reached], own.next[own.reached]]
+    examples, column_of = _shared_columns(grids, len(outcomes))
+    in_game_order = [compiled[bet.name] for bet in game.bets if bet.name in compiled]
+    narrowed = {
+        own.bet.name: replace(own, prize=own.prize[:, examples], next=own.next[:, examples])
+        for own in in_game_order
     }
-    table = replace(compiler.table, next=compiler.table.next[:, examples])
-    return Machine(game, outcomes, column_of, examples, table, machines)
+    table = replace(table, next=table.next[:, examples])
+    return Machine(game, outcomes, column_of, examples, table, narrowed)
 
 
-class _Compiler:
-    def __init__(self, game: Game, outcomes: Outcomes) -> None:
-        self.game = game
-        self.outcomes = outcomes
-        self.bets: dict[str, BetMachine] = {}
-        self._cells = 0
-        self.table = self._table()
-
-    def _spend(self, rows: int, states: int, owner: str, place: Place | None) -> None:
-        self._cells += rows * len(self.outcomes)
-        if states > _limits.STATES:
-            raise InputError(
-                f"{owner} has more than {_limits.STATES:,} states, which is the limit. If a "
-                "counter can grow without end, cap it with min().",
-                place,
-            )
-        if self._cells > _limits.RULE_CELLS:
-            cause = f"{owner}: states times outcomes pass the limit of {_limits.RULE_CELLS:,}"
-            raise InputError(cause, place)
-
-    def _table(self) -> TableMachine:
-        variables, rules = self.game.table_state, self.game.table_rules
-        index = RowIndex(len(variables))
-        _, frontier = index.add(_start(variables))
-        moves = []
-        while len(frontier):
-            self._spend(len(frontier), len(index), "the table", rules[0].place if rules else None)
-            cells = Grid(self.outcomes, "the table", len(frontier))
-            _, moved = cells.holding("table", variables, frontier).apply(rules, "table")
-            numbers, frontier = index.add(moved.reshape(np.prod(cells.shape), len(variables)))
-            moves.append(numbers.reshape(cells.shape))
-        return TableMachine(variables, index.rows(), np.vstack(moves))
-
-    def _at(self, bet: Bet, tables: Ints, states: Ints) -> Grid:
-        variables = self.game.bet(bet.on).state if bet.on else bet.state
-        cells = Grid(self.outcomes, f'bet "{bet.name}"', len(tables))
-        cells.holding("table", self.table.variables, self.table.states[tables])
-        return cells.holding("state", variables, states)
-
-    def add(self, bet: Bet) -> None:
-        owner = f'bet "{bet.name}"'
-        parent = self.bets[bet.on] if bet.on else None
-        if parent:
-            tables, states = np.divmod(np.flatnonzero(parent.reached), parent.size)
-            values = parent.states[states]
-        else:
-            tables = np.arange(self.table.size)
-            values = _start(bet.state).repeat(len(tables), axis=0)
-            states = np.zeros_like(tables)
-        allowed = self._at(bet, tables, values).by_row(bet.allowed)
-        if not allowed.any():
-            raise InputError(f'{owner} can never be made: "allowed" is never true', bet.place)
-        openings = np.column_stack((tables, states))[allowed]
-        acted: set[int] = set()
-        known, found, prizes, moves = self._explore(bet, parent, openings, values[allowed], acted)
-
-        size = len(known)
-        if bet.several and size > _limits.SPOTS:
-            cause = f'{owner}: with "several", a bet may have {_limits.SPOTS} states, not {size}'
-            raise InputError(cause, bet.place)
-        self._spend(self.table.size * size - len(found), size, owner, bet.place)
-        at = found[:, 0] * size + found[:, 1]
-
-        def spread(rows: Array, fill: int = 0) -> Array:
-            full = np.full((self.table.size * size, *rows.shape[1:]), fill, rows.dtype)
-            full[at] = rows
-            return full
-
-        cells = self._at(bet, found[:, 0], known[found[:, 1]])
-        opens = np.arange(len(found)) < len(openings)
-        max_odds = cells.by_row(bet.max_odds, opens[:, None]) if bet.max_odds else 0 * at
-        machine = BetMachine(
-            bet,
-            known,
-            prize=spread(prizes, STANDS),
-            next=spread(moves.astype(np.int16)),
-            reached=spread(np.ones(len(at), bool)),
-            allowed=spread(opens),
-            locked=spread(cells.by_row(bet.locked)),
-            max_odds=spread(max_odds),
-            idle_rules=tuple(r for i, r in enumerate(bet.rules) if r.place and i not in acted),
-        )
-        decides = (machine.prize != STANDS).any(axis=1) | ~machine.reached
-        if not decides.all():
-            stuck = ~reaching(decides & machine.reached, machine.next_position(self.table))[at]
-            if stuck.any():
-                raise InputError(
-                    f"{owner} can never be decided{cells.state_text(int(stuck.argmax()))}: no "
-                    "roll leads to a win, a loss or a push. Check its conditions.",
-                    bet.place,
-                )
-        self.bets[bet.name] = machine
-
-    def _explore(
-        self, bet: Bet, parent: BetMachine | None, frontier: Ints, values: Ints, acted: set[int]
-    ) -> tuple[Ints, Ints, Array, Ints]:
-        """Breadth first from where the bet can be made: states, positions, prizes, moves.
-
-        The numbers of the rules that act are added to `acted`.
-        """
-        positions = RowIndex(2)
-        positions.add(frontier)
-        index = RowIndex(values.shape[1])
-        index.add(parent.states if parent else values[:1])
-        wins = [i for i, prize in enumerate(bet.prizes) if prize.result == "win"]
-        prizes, moves = [], []
-        while len(frontier):
-            self._spend(len(frontier), len(index), f'bet "{bet.name}"', bet.place)
-            tables, states = frontier.T
-            cells = self._at(bet, tables, values)
-            prize, moved = cells.apply(bet.rules, "state", bet.working)
-            acted |= cells.acted
-            if parent:
-                # When the bet beneath is decided, one that is still riding on it is returned.
-                at = tables * parent.size + states
-                prize[(prize == STANDS) & (parent.prize[at] != STANDS)] = len(bet.prizes) - 1
-                move = parent.next[at].astype(np.int64)
-            else:
-                moved[prize != STANDS] = _start(bet.state)
-                move = np.zeros(prize.shape, np.int64)
-                if bet.state:
-                    move = index.add(moved.reshape(prize.size, -1))[0].reshape(prize.shape)
-            prizes.append(prize)
-            moves.append(move)
-            stays = prize == STANDS
-            if bet.stays_up:
-                stays |= np.isin(prize, wins)
-            _, frontier = positions.add(
-                np.column_stack((self.table.next[tables][stays], move[stays]))
-            )
-            values = index.rows(frontier[:, 1])
-        return index.rows(), positions.rows(), np.vstack(prizes), np.vstack(moves)
+def _with_those_beneath(game: Game, names: Iterable[str] | None) -> list[Bet]:
+    """Each bet once, and after the bet that it rides on, as odds ride on the line."""
+    asked = game.bets if names is None else [game.bet(name) for name in names]
+    beneath = [game.bet(bet.on) for bet in asked if bet.on]
+    return list({bet.name: bet for bet in (*beneath, *asked)}.values())
 
 
-def _start(variables: Sequence[Variable]) -> Ints:
-    return np.array([[variable.start for variable in variables]], np.int64)
+def _shared_columns(grids: list[Array], outcomes: int) -> tuple[Ints, Ints]:
+    """Groups the outcomes that every grid treats alike: one of each group, and each one's group.
+
+    All start in one group, and each grid splits the groups whose members it tells apart.
+    """
+    examples, column_of = np.zeros(1, np.int64), np.zeros(outcomes, np.int64)
+    for grid in grids:
+        as_its_example = grid[:, examples[column_of]]
+        if (grid != as_its_example).any():
+            examples, column_of = group_rows(np.vstack((column_of, grid)).T)
+    return examples, column_of

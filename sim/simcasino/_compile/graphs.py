@@ -1,11 +1,14 @@
-"""Reachability in a transition table of shape (nodes, outcomes); a negative entry is no edge."""
+"""Reachability in a grid of successors, of shape (nodes, outcomes). A negative one is no edge."""
 
 import numpy as np
 
 from simcasino._model.arrays import Array, Mask
 
+NO_EDGE = -1
+
 
 def reached_from(sources: Mask, successors: Array) -> Mask:
+    """The nodes that can be reached from some source, the sources included."""
     reached = sources.copy()
     frontier = np.flatnonzero(sources)
     while len(frontier):
@@ -18,12 +21,7 @@ def reached_from(sources: Mask, successors: Array) -> Mask:
 
 def reaching(targets: Mask, successors: Array) -> Mask:
     """The nodes from which some target can be reached, the targets included."""
-    pending = np.flatnonzero(~targets)
-    edges = pending[:, None] + len(targets) * successors[pending].astype(np.int64)
-    edges = np.unique(edges[successors[pending] >= 0])
-    before: dict[int, list[int]] = {}
-    for edge in edges.tolist():
-        before.setdefault(edge // len(targets), []).append(edge % len(targets))
+    before = _predecessors(np.flatnonzero(~targets), successors)
     reached = targets.copy()
     stack = [node for node in before if targets[node]]
     while stack:
@@ -32,3 +30,16 @@ def reaching(targets: Mask, successors: Array) -> Mask:
                 reached[node] = True
                 stack.append(node)
     return reached
+
+
+def _predecessors(nodes: Array, successors: Array) -> dict[int, list[int]]:
+    """For each node that one of `nodes` leads to, those of them that do."""
+    # Many outcomes lead the same way. Sorting each row puts the repeats side by side.
+    ends = np.sort(successors[nodes], axis=1)
+    distinct = ends >= 0
+    distinct[:, 1:] &= ends[:, 1:] != ends[:, :-1]
+    starts = nodes[np.nonzero(distinct)[0]]
+    before: dict[int, list[int]] = {}
+    for start, end in zip(starts.tolist(), ends[distinct].tolist(), strict=True):
+        before.setdefault(end, []).append(start)
+    return before

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.dice import Die, face_code
 from simcasino._model.expr import SET_SIZE, TRUE, Expr, Fault, Value, evaluate
 from simcasino._model.rules import Rule, Variable
+
+Scope = Literal["table", "state"]  # as expressions name the table's variables, and a bet's own
 
 
 def describe_state(values: Sequence[tuple[Variable, int]], dice: Sequence[Die]) -> str:
@@ -28,26 +32,45 @@ def describe_state(values: Sequence[tuple[Variable, int]], dice: Sequence[Die]) 
     return ", ".join(shown)
 
 
+@dataclass(frozen=True)
+class Applied:
+    """What rules do in each state (row) on each outcome (column)."""
+
+    prize: Array  # (rows, outcomes): an index into the bet's prizes, or STANDS
+    values: Ints  # (rows, outcomes, variables): what the variables hold after the roll
+    acted: set[int]  # the rules that act somewhere, by number
+
+
+@dataclass(frozen=True)
+class _Held:
+    scope: Scope
+    variable: Variable
+    values: Ints  # (rows, 1)
+
+
 class Grid:
-    """The names that rules read, over some states (rows) and every outcome (columns)."""
+    """The names that rules read, over some states (rows) and every outcome (columns).
+
+    A variable is a column and a reading is a row, so an expression broadcasts over the whole grid.
+    """
 
     def __init__(self, outcomes: Outcomes, owner: str, rows: int) -> None:
         self.outcomes = outcomes
-        self.owner = owner
+        self.owner = owner  # as errors name it
         self.shape = (rows, len(outcomes))
-        self.acted: set[int] = set()  # the rules that `apply` has seen act, by number
-        self._state: dict[str, tuple[Variable, Ints]] = {}
+        self._held: dict[str, _Held] = {}  # by the name that expressions use
 
-    def holding(self, prefix: str, variables: Sequence[Variable], values: Ints) -> "Grid":
+    def holding(self, scope: Scope, variables: Sequence[Variable], values: Ints) -> "Grid":
+        """Adds variables, whose `values` have the shape (rows, variables)."""
         for variable, column in zip(variables, values.T, strict=True):
-            self._state[f"{prefix}:{variable.name}"] = (variable, column[:, None])
+            self._held[f"{scope}:{variable.name}"] = _Held(scope, variable, column[:, None])
         return self
 
     def __call__(self, name: str) -> Value:
-        return self._state[name][1] if name in self._state else self.outcomes.column(name)
+        return self._held[name].values if name in self._held else self.outcomes.column(name)
 
     def state_text(self, row: int) -> str:
-        values = [(variable, int(column[row, 0])) for variable, column in self._state.values()]
+        values = [(held.variable, int(held.values[row, 0])) for held in self._held.values()]
         return f" with {describe_state(values, self.outcomes.dice)}" if values else ""
 
     def error(self, cause: str, where: Value, place: Place | None) -> InputError:
@@ -67,14 +90,18 @@ class Grid:
         with self.reporting():
             return np.broadcast_to(evaluate(expr, self, live), (self.shape[0], 1))[:, 0]
 
-    def apply(self, rules: Sequence[Rule], prefix: str, working: Expr = TRUE) -> tuple[Array, Ints]:
-        """Each cell's prize, and its new state with shape (rows, outcomes, variables)."""
-        own = {key: pair for key, pair in self._state.items() if key.startswith(f"{prefix}:")}
-        state = {key: np.broadcast_to(pair[1], self.shape) for key, pair in own.items()}
+    def apply(self, rules: Sequence[Rule], scope: Scope, working: Expr = TRUE) -> Applied:
+        """The first rule that matches acts, where `working` holds. It may set those of `scope`.
+
+        Every rule reads the state as it was before the roll.
+        """
+        own = {held.variable.name: held for held in self._held.values() if held.scope == scope}
+        after = {name: np.broadcast_to(held.values, self.shape) for name, held in own.items()}
         prize = np.full(self.shape, STANDS, np.int16)
         on = np.broadcast_to(self.by_row(working)[:, None], self.shape)
         unmatched = on.copy()
-        matched: list[tuple[str, Mask]] = []
+        matched: list[tuple[str, Mask]] = []  # where each exclusive rule so far holds
+        acted = set()
         with self.reporting():
             for number, rule in enumerate(rules):
                 holds = evaluate(rule.when, self, on if rule.exclusive else unmatched) & on
@@ -83,18 +110,19 @@ class Grid:
                 acts = holds & unmatched
                 unmatched &= ~acts
                 if acts.any():
-                    self.acted.add(number)
+                    acted.add(number)
                 if rule.prize:
-                    np.copyto(prize, evaluate(rule.prize, self, acts), "unsafe", acts)
+                    np.copyto(prize, evaluate(rule.prize, self, acts), "unsafe", where=acts)
                 for name, expr in rule.sets:
-                    key = f"{prefix}:{name}"
-                    state[key] = np.where(acts, evaluate(expr, self, acts), state[key])
-                    large = np.abs(state[key]) > _limits.NUMBER
-                    if own[key][0].holds == "number" and large.any():
-                        cause = f'"{name}" passes the limit of {_limits.NUMBER:,}'
-                        raise self.error(cause, large, expr.place)
-        moved = np.stack(list(state.values()), -1) if state else np.zeros((*self.shape, 0), int)
-        return prize, moved
+                    after[name] = np.where(acts, evaluate(expr, self, acts), after[name])
+                    self._check_bounded(own[name].variable, after[name], expr.place)
+        values = np.stack(list(after.values()), -1) if after else np.zeros((*self.shape, 0), int)
+        return Applied(prize, values, acted)
+
+    def _check_bounded(self, variable: Variable, values: Ints, place: Place | None) -> None:
+        if variable.holds == "number" and (large := np.abs(values) > _limits.NUMBER).any():
+            cause = f'"{variable.name}" passes the limit of {_limits.NUMBER:,}'
+            raise self.error(cause, large, place)
 
     def _check_exclusive(self, rule: Rule, holds: Mask, matched: list[tuple[str, Mask]]) -> None:
         for other, also in matched:

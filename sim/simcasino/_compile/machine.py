@@ -1,6 +1,9 @@
-"""Rules compiled into tables: what follows each state on each outcome.
+"""Rules compiled into grids: what follows each state on each outcome.
 
-The exact engine and the dealer both read these tables, and nothing else of the rules.
+The exact engine and the dealer both read these grids, and nothing else of the rules.
+*The table* is the casino's, whose state, such as the point, all bets share. A bet may also have
+state of its own, such as a come bet's number.
+
 A bet's *position* is `table_state * bet.size + bet_state`. State 0 is the starting state.
 """
 
@@ -14,14 +17,22 @@ from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.game import NEW_SHOOTER, Bet, Game
 from simcasino._model.rules import Rule, Variable
 
-STANDS = -1
+STANDS = -1  # in place of a prize: the roll does not decide the bet
+
+
+def still_up(bet: Bet, prize: Array) -> Mask:
+    """Where the bet is up after the roll: it is undecided, or it has won and stays up."""
+    up: Mask = prize == STANDS
+    if bet.stays_up:
+        up |= np.isin(prize, [i for i, each in enumerate(bet.prizes) if each.result == "win"])
+    return up
 
 
 @dataclass(frozen=True, eq=False)
 class TableMachine:
     variables: tuple[Variable, ...]
     states: Ints  # (states, variables)
-    next: Array  # (states, outcomes)
+    next: Array  # (states, outcomes): the table's next state
 
     @property
     def size(self) -> int:
@@ -47,7 +58,7 @@ class BetMachine:
     next: Array  # (positions, outcomes): the bet's next state, 0 once it is decided
     reached: Mask  # (positions,): where the bet can stand
     allowed: Mask  # where it can be made
-    locked: Mask
+    locked: Mask  # where it cannot be taken down
     max_odds: Ints  # as a multiple of the bet that it rides on
     idle_rules: tuple[Rule, ...]  # those in the file that never act
 
@@ -63,7 +74,7 @@ class BetMachine:
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """Outcomes that every rule treats alike share one column of the tables."""
+    """Outcomes that every rule treats alike share one column of the grids."""
 
     game: Game
     outcomes: Outcomes

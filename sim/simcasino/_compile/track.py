@@ -1,14 +1,35 @@
 """A bet followed on its own: made at every chance, one at a time, for ever.
 
 A bet's edge is the long-run mean on this track. The exact engine solves it, and `run` plays it.
+A *node* is how things stand just before a roll. The track is built with a node for every way that
+they could stand, and then nodes with the same future are merged.
+
+Odds behind the pass line need seven: one to wait in during the come-out, and one for each point.
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._read.game.game import read_game
+>>> machine = compile_game(read_game("craps"), ["pass_odds"])
+>>> track = track_of(machine, "pass_odds")
+>>> track.up.tolist()
+[False, True, True, True, True, True, True]
+
+From node 0, a 4 sets the point, and the odds are made. Then a 7 loses them, and leads back:
+
+>>> totals = machine.outcomes.column("total")[machine.examples].tolist()
+>>> four, seven = totals.index(4), totals.index(7)
+>>> on_four = track.next[0, four]
+>>> bool(track.made[0, four]), int(track.next[on_four, seven])
+(True, 0)
+>>> machine.bets["pass_odds"].bet.prizes[track.prize[on_four, seven]].result
+'lose'
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from simcasino._compile.graphs import reached_from, reaching
-from simcasino._compile.machine import STANDS, BetMachine, Machine
+from simcasino._compile.graphs import NO_EDGE, reached_from, reaching
+from simcasino._compile.machine import STANDS, BetMachine, Machine, still_up
 from simcasino._model.arrays import Array, Ints, Mask, group_rows
 
 _MERGE_PASSES = 64
@@ -26,53 +47,94 @@ class Track:
 
 def track_of(machine: Machine, name: str) -> Track:
     own = machine.bets[name]
-    if own.size == 1 and not own.bet.on and own.allowed.all() and (own.prize == own.prize[0]).all():
+    if _is_alike_everywhere(own):
         prize = own.prize[:1]
         return Track(np.zeros(prize.shape, np.int64), prize, prize != STANDS, np.ones(1, bool))
-    return _merged(_unfolded(machine, own))
+    return _merged(_trimmed(_unfolded(machine, own)))
 
 
-def _unfolded(machine: Machine, own: BetMachine) -> Track:
-    """Nodes in three runs: the bet up, only the bet beneath it up, and nothing up."""
+def _is_alike_everywhere(own: BetMachine) -> bool:
+    """Whether one node will do, as for the field: no memory, and no regard for the table."""
+    if own.size > 1 or own.bet.on:
+        return False
+    return bool(own.allowed.all() and (own.prize == own.prize[0]).all())
+
+
+@dataclass(frozen=True)
+class _Unfolded:
+    """Every node that there could be, reached or not. Arrays are as in a Track."""
+
+    next: Ints
+    prize: Array
+    up: Mask
+    start: int  # the node of the first round at a fresh table
+
+
+def _unfolded(machine: Machine, own: BetMachine) -> _Unfolded:
+    """The *base* is the bet that carries the state: the line under odds, and else the bet itself.
+
+    Nodes come in three runs. Seeds and checkpoints depend on this order.
+    """
     base = machine.bets[own.bet.on or own.bet.name]
-    count = len(own.prize)
-    position = np.arange(count)
-    opening = position[:: own.size]
-    ride = np.where(own.allowed, position, count + position)
-    enter = np.where(base.allowed[opening], ride[opening], 2 * count + np.arange(len(opening)))
+    positions, table_states = len(own.prize), machine.table.size
+    bet_up = np.arange(positions)  # a node for each position
+    only_base_up = positions + np.arange(positions)  # the line is up, and odds not yet allowed
+    nothing_up = 2 * positions + np.arange(table_states)  # a node for each state of the table
 
-    moved = base.next_position(machine.table)
-    wins = [i for i, prize in enumerate(base.bet.prizes) if prize.result == "win"]
-    base_stays = (base.prize == STANDS) | (base.bet.stays_up & np.isin(base.prize, wins))
-    kept = ride[moved] if own.bet.on else moved
-    after = np.where(base_stays, kept, enter[moved // own.size])
-    following = np.vstack(
-        (np.where(own.prize == STANDS, moved, after), after, enter[machine.table.next])
+    # Between rolls, the player makes whichever of the two bets is missing and allowed.
+    given_base = np.where(own.allowed, bet_up, only_base_up)  # by position
+    opening = np.arange(table_states) * own.size  # the position of a new base, by table state
+    given_nothing = np.where(base.allowed[opening], given_base[opening], nothing_up)
+
+    # Where each roll leads from each position, if our bet is not left standing by it.
+    next_position = base.next_position(machine.table)
+    next_table_state = next_position // own.size
+    if_base_stays = given_base[next_position] if own.bet.on else bet_up[next_position]
+    afresh = np.where(
+        still_up(base.bet, base.prize), if_base_stays, given_nothing[next_table_state]
     )
-    prize = np.full(following.shape, STANDS, own.prize.dtype)
-    prize[:count] = own.prize
-    up = np.arange(len(following)) < count
 
-    first = int(enter[0])
-    used = reached_from(np.arange(len(up)) == first, following)
-    following[~used] = -1
+    from_bet_up = np.where(own.prize == STANDS, bet_up[next_position], afresh)
+    from_only_base_up = afresh
+    from_nothing_up = given_nothing[machine.table.next]
+    following = np.vstack((from_bet_up, from_only_base_up, from_nothing_up))
+
+    prize = np.full(following.shape, STANDS, own.prize.dtype)
+    prize[bet_up] = own.prize
+    up = np.arange(len(following)) < positions
+    return _Unfolded(following, prize, up, start=int(given_nothing[0]))
+
+
+def _trimmed(whole: _Unfolded) -> Track:
+    """Keeps the nodes that play reaches, with the start first and the rest in their order."""
+    is_start = np.arange(len(whole.up)) == whole.start
+    reached = reached_from(is_start, whole.next)
+    following = np.where(reached[:, None], whole.next, NO_EDGE)
+
     # Where the bet can never be made again, the next one is made at a fresh table.
-    following[~reaching(up, following)[following]] = first
-    made = up[following] & ((prize != STANDS) | ~up[:, None])
-    used[first] = False
-    order = np.concatenate(([first], np.flatnonzero(used)))
-    number = np.zeros(len(up), np.int64)
-    number[order] = np.arange(len(order))
-    return Track(number[following[order]], prize[order], made[order], up[order])
+    can_bet_again = reaching(whole.up, following)
+    following[~can_bet_again[following]] = whole.start
+
+    none_left_up = (whole.prize != STANDS) | ~whole.up[:, None]
+    made = none_left_up & whole.up[following]
+
+    kept = np.concatenate(([whole.start], np.flatnonzero(reached & ~is_start)))
+    new_number = np.zeros(len(whole.up), np.int64)
+    new_number[kept] = np.arange(len(kept))
+    return Track(new_number[following[kept]], whole.prize[kept], made[kept], whole.up[kept])
 
 
 def _merged(track: Track) -> Track:
-    """Merges nodes that no run of rolls tells apart (Moore), unless that takes many passes."""
-    first, group = group_rows(np.column_stack((track.up, track.prize, track.made)))
+    """Merges nodes that no run of rolls tells apart (Moore), unless that takes many passes.
+
+    Nodes are grouped by what one roll does to the bet. Each pass then splits a group whose nodes
+    lead to different groups, until none splits.
+    """
+    examples, group = group_rows(np.column_stack((track.up, track.prize, track.made)))
     for _ in range(_MERGE_PASSES):
-        before = len(first)
-        first, group = group_rows(np.column_stack((group, group[track.next])))
-        if len(first) == before:
-            following = group[track.next[first]]
-            return Track(following, track.prize[first], track.made[first], track.up[first])
+        groups_before = len(examples)
+        examples, group = group_rows(np.column_stack((group, group[track.next])))
+        if len(examples) == groups_before:
+            following = group[track.next[examples]]
+            return Track(following, track.prize[examples], track.made[examples], track.up[examples])
     return track

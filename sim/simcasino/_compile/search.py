@@ -1,0 +1,213 @@
+"""Finding every state that rules can reach, breadth first.
+
+The *frontier* is the states that have been found but not yet tried. One Grid applies the rules to
+the whole frontier on every outcome, and the states not seen before are the next frontier. States
+are numbered as they are found, and seeds and checkpoints depend on that order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._compile.budget import Budget
+from simcasino._compile.graphs import reaching
+from simcasino._compile.grid import Grid
+from simcasino._compile.machine import STANDS, BetMachine, TableMachine, still_up
+from simcasino._compile.outcomes import Outcomes
+from simcasino._errors import InputError
+from simcasino._model.arrays import Array, Ints, RowIndex
+from simcasino._model.game import Bet, Game
+from simcasino._model.rules import Variable
+
+
+def search_table(game: Game, outcomes: Outcomes, budget: Budget) -> TableMachine:
+    variables, rules = game.table_state, game.table_rules
+    states = RowIndex(len(variables))
+    _, frontier = states.add(_start(variables))
+    moves = []
+    while len(frontier):
+        budget.spend(len(frontier), len(states), "the table", rules[0].place if rules else None)
+        grid = Grid(outcomes, "the table", len(frontier)).holding("table", variables, frontier)
+        values = grid.apply(rules, "table").values
+        numbers, frontier = states.add(values.reshape(np.prod(grid.shape), len(variables)))
+        moves.append(numbers.reshape(grid.shape))
+    return TableMachine(variables, states.rows(), np.vstack(moves))
+
+
+@dataclass(frozen=True)
+class _Positions:
+    """Some positions of a bet, one to a row. Each is a state of the table and one of the bet."""
+
+    table_state: Ints
+    bet_state: Ints
+    values: Ints  # (rows, variables): what the bet's variables hold in that state
+
+    def __len__(self) -> int:
+        return len(self.table_state)
+
+    def pairs(self) -> Ints:
+        return np.column_stack((self.table_state, self.bet_state))
+
+    def numbers(self, bet_states: int) -> Ints:
+        """Their rows in the grids of a BetMachine that has this many states."""
+        return self.table_state * bet_states + self.bet_state
+
+
+@dataclass(frozen=True)
+class _Found:
+    states: Ints  # (states, variables)
+    positions: _Positions  # as they were found, so those where the bet can be made come first
+    prize: Array  # (those positions, outcomes)
+    next: Ints  # the same shape: the bet's next state
+    acted: set[int]  # the rules that act somewhere, by number
+
+
+class BetSearch:
+    """The search for one bet. One that rides on the bet `beneath` has that bet's states."""
+
+    def __init__(
+        self,
+        bet: Bet,
+        beneath: BetMachine | None,
+        table: TableMachine,
+        outcomes: Outcomes,
+        budget: Budget,
+    ) -> None:
+        self._bet = bet
+        self._beneath = beneath
+        self._table = table
+        self._outcomes = outcomes
+        self._budget = budget
+        self._owner = f'bet "{bet.name}"'
+
+    def machine(self) -> BetMachine:
+        openings = self._openings()
+        found = self._explore(openings)
+        self._check_size(found)
+        machine = self._laid_out(found, len(openings))
+        self._check_decidable(machine, found.positions)
+        return machine
+
+    def _grid(self, at: _Positions) -> Grid:
+        variables = self._beneath.bet.state if self._beneath else self._bet.state
+        grid = Grid(self._outcomes, self._owner, len(at))
+        grid.holding("table", self._table.variables, self._table.states[at.table_state])
+        return grid.holding("state", variables, at.values)
+
+    def _openings(self) -> _Positions:
+        """Where the bet can be made: in its starting state, or wherever the bet beneath stands."""
+        if beneath := self._beneath:
+            table_state, bet_state = np.divmod(np.flatnonzero(beneath.reached), beneath.size)
+            values = beneath.states[bet_state]
+        else:
+            table_state = np.arange(self._table.size)
+            bet_state = np.zeros_like(table_state)
+            values = _start(self._bet.state).repeat(self._table.size, axis=0)
+        allowed = self._grid(_Positions(table_state, bet_state, values)).by_row(self._bet.allowed)
+        if not allowed.any():
+            cause = f'{self._owner} can never be made: "allowed" is never true'
+            raise InputError(cause, self._bet.place)
+        return _Positions(table_state[allowed], bet_state[allowed], values[allowed])
+
+    def _explore(self, openings: _Positions) -> _Found:
+        bet = self._bet
+        states = RowIndex(openings.values.shape[1])
+        states.add(self._beneath.states if self._beneath else _start(bet.state))
+        seen = RowIndex(2)
+        seen.add(openings.pairs())
+
+        def positions(pairs: Ints) -> _Positions:
+            table_state, bet_state = pairs.T
+            return _Positions(table_state, bet_state, states.rows(bet_state))
+
+        frontier = openings
+        prizes, moves, acted = [], [], set[int]()
+        while len(frontier):
+            self._budget.spend(len(frontier), len(states), self._owner, bet.place)
+            applied = self._grid(frontier).apply(bet.rules, "state", bet.working)
+            if self._beneath:
+                prize, move = self._riding(self._beneath, frontier, applied.prize)
+            else:
+                prize, move = applied.prize, self._numbered(states, applied.values, applied.prize)
+            prizes.append(prize)
+            moves.append(move)
+            acted |= applied.acted
+
+            up = still_up(bet, prize)
+            next_table_state = self._table.next[frontier.table_state]
+            _, unseen = seen.add(np.column_stack((next_table_state[up], move[up])))
+            frontier = positions(unseen)
+        everywhere = positions(seen.rows())
+        return _Found(states.rows(), everywhere, np.vstack(prizes), np.vstack(moves), acted)
+
+    def _riding(self, beneath: BetMachine, at: _Positions, prize: Array) -> tuple[Array, Ints]:
+        """A rider moves with the bet beneath, and is returned if that alone is decided."""
+        rows = at.numbers(beneath.size)
+        returned = len(self._bet.prizes) - 1  # a rider's last prize is this push
+        prize[(prize == STANDS) & (beneath.prize[rows] != STANDS)] = returned
+        return prize, beneath.next[rows].astype(np.int64)
+
+    def _numbered(self, states: RowIndex, values: Ints, prize: Array) -> Ints:
+        """The number of each next state. A bet that has been decided starts again."""
+        if not self._bet.state:
+            return np.zeros(prize.shape, np.int64)
+        values[prize != STANDS] = _start(self._bet.state)
+        numbers, _ = states.add(values.reshape(prize.size, -1))
+        return numbers.reshape(prize.shape)
+
+    def _check_size(self, found: _Found) -> None:
+        bet, size = self._bet, len(found.states)
+        if bet.several and size > _limits.SPOTS:
+            cause = f'with "several", a bet may have {_limits.SPOTS} states, not {size}'
+            raise InputError(f"{self._owner}: {cause}", bet.place)
+        unreached = self._table.size * size - len(found.positions)  # these take memory too
+        self._budget.spend(unreached, size, self._owner, bet.place)
+
+    def _laid_out(self, found: _Found, openings: int) -> BetMachine:
+        """With a row for every position, reached or not, so that a row is found by arithmetic."""
+        bet, size = self._bet, len(found.states)
+        rows = found.positions.numbers(size)
+
+        def spread(values: Array, elsewhere: int = 0) -> Array:
+            full = np.full((self._table.size * size, *values.shape[1:]), elsewhere, values.dtype)
+            full[rows] = values
+            return full
+
+        grid = self._grid(found.positions)
+        allowed = np.arange(len(rows)) < openings
+        no_odds = np.zeros_like(rows)
+        max_odds = grid.by_row(bet.max_odds, allowed[:, None]) if bet.max_odds else no_odds
+        unused = (rule for number, rule in enumerate(bet.rules) if number not in found.acted)
+        return BetMachine(
+            bet,
+            found.states,
+            prize=spread(found.prize, STANDS),
+            next=spread(found.next.astype(np.int16)),
+            reached=spread(np.ones(len(rows), bool)),
+            allowed=spread(allowed),
+            locked=spread(grid.by_row(bet.locked)),
+            max_odds=spread(max_odds),
+            idle_rules=tuple(rule for rule in unused if rule.place),
+        )
+
+    def _check_decidable(self, machine: BetMachine, positions: _Positions) -> None:
+        """From wherever the bet can stand, some run of rolls must decide it."""
+        decides = (machine.prize != STANDS).any(axis=1)
+        if decides[machine.reached].all():
+            return
+        can_end = reaching(decides, machine.next_position(self._table))
+        stuck = ~can_end[positions.numbers(machine.size)]
+        if stuck.any():
+            where = self._grid(positions).state_text(int(stuck.argmax()))
+            raise InputError(
+                f"{self._owner} can never be decided{where}: no roll leads to a win, a loss or a "
+                "push. Check its conditions.",
+                self._bet.place,
+            )
+
+
+def _start(variables: Sequence[Variable]) -> Ints:
+    """The starting state, as one row."""
+    return np.array([[variable.start for variable in variables]], np.int64)
