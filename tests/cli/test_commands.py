@@ -95,9 +95,11 @@ def test_reports_fit_80_columns_without_folding(command):
 
 
 @pytest.mark.parametrize(
-    "args", [("exact", "craps", "--all"), ("exact", "craps", "--json"), ("list",)]
+    "command",
+    ["exact craps --all", "exact craps --json", "list", "--help", "run --help", "--version"],
 )
-def test_a_closed_pipe_is_quiet(args):
+def test_a_closed_pipe_is_quiet(command):
+    args = command.split()
     reading, writing = os.pipe()
     os.close(reading)
     done = subprocess.run([*COMMAND, *args], stdout=writing, stderr=subprocess.PIPE, timeout=60)

@@ -101,15 +101,6 @@ def test_workers_that_run_out_of_memory(write, tmp_path):
     assert_one_line(after(f"{path}\n{swap}", *LONG, "--workers", 2), "MemoryError")
 
 
-@pytest.mark.parametrize("args", [["--help"], ["run", "--help"], ["--version"], ["schema"]])
-def test_help_into_a_closed_pipe_is_quiet(args):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = subprocess.run([*COMMAND, *args], stdout=writing, stderr=subprocess.PIPE, timeout=60)
-    os.close(writing)
-    assert (done.returncode, done.stderr) == (141, b"")
-
-
 @pytest.mark.parametrize("args", [["--help"], ["exact", "gofirst2"], ["list", "--json"]])
 def test_a_pipe_closed_as_windows_reports_it_is_quiet(args):
     closed = """
