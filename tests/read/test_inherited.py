@@ -49,6 +49,11 @@ def test_a_files_own_mistake_is_an_error_at_once(own, write):
         simcasino.exact(write(f"extends: sicbo\nlimits: {{min: 25}}\n{own}"))
 
 
+def test_a_clash_with_a_bundled_game_says_where_to_mend_it(write):
+    with pytest.raises(InputError, match=r"inherited: give it a new value in game\.yaml"):
+        simcasino.exact(write("extends: craps\nchip: 5"))
+
+
 def noted(path):
     return {bet.name: bet.notes for bet in read_game(path).bets if bet.notes}
 

@@ -5,6 +5,8 @@ from fractions import Fraction as F
 import pytest
 
 import simcasino
+from simcasino._api.inputs import log_of
+from simcasino._read.game.game import read_game
 from tables import replay
 
 WHEEL = 'dice: [{faces: ["0", "00", 1..36]}]\n'
@@ -111,3 +113,21 @@ def test_a_strategy_cannot_tell_apart_what_the_game_has_merged(write):
     strategy = "bets: {a: 1}\ncounters: {n: 0}\nafter_roll: [{when: d1 == 00, set: {n: 1}}]"
     with pytest.raises(simcasino.InputError, match="as one face"):
         replay(write, write(wheel("total >= 19")), strategy, [(1,)])
+
+
+@pytest.mark.parametrize("header", ["face,count\n", ""])
+def test_a_table_of_counts_may_list_each_spelling_of_a_merged_face(header, write):
+    rows = "".join(f"{face},100\n" for face in ["0", "00", *range(1, 37)])
+    log = log_of(write(header + rows, "counts.csv"), read_game(write(wheel("total > 18"))).dice)
+    assert (log.rolls, log.counts.tallies[0][0]) == (3800, 200)
+
+
+@pytest.mark.parametrize(
+    ("faces", "rolls", "noted"),
+    [("0..36", "0 00 7", True), ("0..36", "00 07 12", False), ("0, 00, 1..36", "0 00 7", False)],
+)
+def test_a_log_with_a_spelling_that_the_game_lacks_says_so(faces, rolls, noted, write):
+    dice = read_game(write(wheel("total > 18", f"dice: [{{faces: [{faces}]}}]\n"))).dice
+    for given in (rolls.split(), write("\n".join(["d1", *rolls.split()]), "rolls.csv")):
+        notes = " ".join(log_of(given, dice).notes)
+        assert ('"0" and "00" are read as the same face' in notes) == noted

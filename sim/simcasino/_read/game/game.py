@@ -17,7 +17,7 @@ from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import game_scope, read_sets, read_state
 from simcasino._read.faces import spelling_notes, with_twins
 from simcasino._read.fields import Fields, flag, text, within
-from simcasino._read.files import Document, document_of
+from simcasino._read.files import Document, bundled, document_of
 from simcasino._read.game.bets import House, read_bets
 from simcasino._read.game.dice import read_dice
 from simcasino._read.game.extends import Merged, merge, read_merged
@@ -44,7 +44,17 @@ def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = Fals
 
 
 def game_of(merged: Merged, unpriced: bool = False) -> Game:
-    return with_twins(lambda apart: _game(merged, unpriced, apart))
+    try:
+        return with_twins(lambda apart: _game(merged, unpriced, apart))
+    except InputError as error:
+        source = error.place.source if error.place else ""
+        inherited = source in (layer.source for layer in merged.layers[1:])
+        if not inherited or Path(source) not in bundled("game").values():
+            raise
+        # A bundled game is sound and cannot be edited, so the cause lies with what changed it.
+        cause = error.cause + ("" if error.cause.endswith((".", "?")) else ".")
+        remedy = f"This is inherited: give it a new value in {merged.layers[0].name}."
+        raise InputError(f"{cause} {remedy}", error.place) from None
 
 
 def _game(merged: Merged, unpriced: bool, apart: bool) -> Game:

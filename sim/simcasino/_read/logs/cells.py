@@ -11,6 +11,7 @@ import numpy as np
 from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.dice import Die, Face
+from simcasino._read.faces import Twins
 
 Role = Literal["die", "face", "total", "count", "round", "other", "unknown"]
 
@@ -63,6 +64,8 @@ class Reader:
         self._indices = [{face: i for i, face in enumerate(die.ways)} for die in dice]
         self._known = {face for die in dice for face in die.ways}
         self.words = {clean(face): face for face in self._known if isinstance(face, str)}
+        self._twins = Twins.of(dice)
+        self._spelt: dict[tuple[int, int], dict[str, None]] = {}  # by die and face
         self._names = {_name(die.name): i for i, die in enumerate(dice)}
 
     def face(self, cell: str) -> Face | None:
@@ -75,6 +78,25 @@ class Reader:
     def index(self, cell: str, die: int) -> int | None:
         face = self.face(cell)
         return None if face is None else self._indices[die].get(face)
+
+    def noted_index(self, cell: str, die: int) -> int | None:
+        """As `index`, for a cell that is known to be this die's, so that its spelling counts."""
+        face, text = self.face(cell), clean(cell)
+        if isinstance(face, int) and text.isdecimal() and not self.twin(cell):
+            self._spelt.setdefault((die, face), {})[text] = None
+        return self.index(cell, die)
+
+    def spelling_notes(self, source: str) -> tuple[str, ...]:
+        """Such as for the log of a double-zero wheel, read against a single-zero game."""
+        mixed = {face: spelt for (_, face), spelt in self._spelt.items() if len(spelt) > 1}
+        return tuple(
+            f"{source}: {' and '.join(map(quoted, spelt))} are read as the same face, {face}."
+            for face, spelt in list(mixed.items())[:3]
+        )
+
+    def twin(self, cell: str) -> str:
+        """The cell's spelling, if the game reads that and another as one face."""
+        return clean(cell) if self._twins.has(clean(cell)) and not self._twins.apart else ""
 
     def total(self, cell: str) -> int | None:
         value = whole(cell)

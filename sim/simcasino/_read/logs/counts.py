@@ -29,7 +29,8 @@ def read_counts(sheet: Sheet, reader: Reader) -> RollLog | None:
 def _lists(cells: Sequence[str], reader: Reader) -> Literal["faces", "totals"] | None:
     """What the cells name, if they name every face or every total once."""
     faces = {face for die in reader.dice for face in die.ways}
-    if len(cells) == len(faces) > 1 and {reader.face(cell) for cell in cells} == faces:
+    listed = {(reader.face(cell), reader.twin(cell)) for cell in cells}
+    if len(cells) == len(listed) > 1 and {face for face, _ in listed} == faces:
         return "faces"
     numbers = {whole(cell) for cell in cells}
     return "totals" if len(cells) == len(numbers) > 2 and numbers == reader.totals else None
@@ -146,6 +147,7 @@ def _tally(
         cause = "these dice differ, so their faces cannot be pooled. Give counts for each die."
         raise InputError(cause, sheet.place(0))
     tallies: list[dict[Face, int]] = [{} for _ in range(width)]
+    counted = set()  # 0 and 00 may each have a count, though the game reads them as one face
     for entry in entries:
         place = sheet.place(entry.key_row)
         key = reader.total(entry.key) if totals else reader.face(entry.key)
@@ -163,10 +165,11 @@ def _tally(
             elif key is None or lacks:
                 cause = reader.no_total(entry.key) if totals else reader.no_face(entry.key, die)
                 raise InputError(cause, place)
-            elif key in tallies[die]:
+            elif (die, key, reader.twin(entry.key)) in counted:
                 raise InputError(f"{quoted(entry.key)} is counted twice. Remove one.", place)
             else:
-                tallies[die][key] = times
+                counted.add((die, key, reader.twin(entry.key)))
+                tallies[die][key] = tallies[die].get(key, 0) + times
     sizes = [sum(tally.values()) for tally in tallies]
     if not all(sizes) or max(sizes) > _limits.NUMBER:
         cause = f"the counts must add up to between 1 and {_limits.NUMBER:,}"

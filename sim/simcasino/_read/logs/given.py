@@ -61,7 +61,7 @@ def log_of_values(rolls: object, dice: Sequence[Die]) -> RollLog:
         faces[die] = _part(of_dice[0], die, reader) if joined else _faces(of_dice[die], die, reader)
     if total:
         _check_sums(faces, total, reader)
-    return RollLog(size, faces=faces, notes=notes)
+    return RollLog(size, faces=faces, notes=notes + reader.spelling_notes("rolls"))
 
 
 def _columns(rolls: Any, dice: int) -> list[_Column]:
@@ -149,7 +149,7 @@ def _faces(column: _Column, die: int, reader: Reader) -> Ints:
     faces = enumerate(reader.dice[die].ways)
     numbers = {face: index for index, face in faces if isinstance(face, int)}
     return _decode(
-        column, numbers, partial(reader.index, die=die), partial(reader.no_face, die=die)
+        column, numbers, partial(reader.noted_index, die=die), partial(reader.no_face, die=die)
     )
 
 
@@ -219,7 +219,7 @@ def _looked_up(
     if not all(map(_readable, set(map(type, values)))):
         values = [value if _readable(type(value)) else None for value in values]
     meanings = {}
-    for value in set(values):
+    for value in dict.fromkeys(values):
         meaning = read(value) if isinstance(value, str) else numbers.get(value)
         meanings[value] = _BAD if meaning is None else meaning
     return np.fromiter(map(meanings.__getitem__, values), np.int64, len(values))

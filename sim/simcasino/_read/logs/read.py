@@ -38,6 +38,7 @@ def read_log(path: Path, dice: Sequence[Die]) -> RollLog:
     found = np.concatenate([rows.read(start, step) for start in starts], axis=-1)
     ignored = [c for c in range(len(sheet.sample[0])) if c not in columns.used()]
     notes = (*sheet.notes, *columns.notes, *sheet.ignoring(ignored), *_backwards(sheet, ignored))
+    notes += reader.spelling_notes(sheet.source)
     if found.ndim == 1:
         return RollLog(len(found), totals=found, notes=notes)
     return RollLog(found.shape[1], faces=found, notes=notes)
@@ -57,7 +58,9 @@ class _Rows:
     def __init__(self, sheet: Sheet, reader: Reader, columns: Columns) -> None:
         self.sheet, self.reader, self.columns = sheet, reader, columns
         self.roll = cache(reader.roll)
-        self.indices = [cache(partial(reader.index, die=die)) for die in range(len(reader.dice))]
+        self.indices = [
+            cache(partial(reader.noted_index, die=die)) for die in range(len(reader.dice))
+        ]
         self.width = len(sheet.sample[0])
         last = [row[-1] for row in sheet.sample]
         # Free text in the last column may hold the separator.
