@@ -76,7 +76,7 @@ def test_a_martingale_matches_every_sequence_of_results(tabulated, write):
         lengths[rounds] += chance
     strategy = "bets: {a: {stake: 1, system: martingale}}"
     player = seated(write(COIN), strategy, Session(20, 11, win_goal=5)).player
-    exact = solve_session(player.setup, player.table if tabulated else None)
+    exact = solve_session(player.setup, player.lookup if tabulated else None)
     found = dict(zip(exact.bankroll.tolist(), exact.chance.tolist(), strict=True))
     assert found == pytest.approx({final: float(chance) for final, chance in finals.items()})
     assert (exact.ruin, exact.goal) == pytest.approx((float(finals[0]), float(finals[25])))
@@ -96,18 +96,19 @@ def test_rebuys_count_in_the_drop(write):
     assert exact.ruin == pytest.approx(0.36)
 
 
-def test_the_table_and_the_dealer_give_one_answer_for_craps():
+def test_the_lookup_and_the_dealer_give_one_answer_for_craps():
     session = Session(60, 12, win_goal=40, stop_loss=50)
     player = seated("craps", "bets: {pass: 10, pass_odds: 1x, field: 5}", session).player
-    a, b = (solve_session(player.setup, table) for table in (player.table, None))
+    a, b = (solve_session(player.setup, lookup) for lookup in (player.lookup, None))
     for key in ("ruin", "goal", "stop_loss", "rounds", "handle"):
         assert getattr(a, key) == pytest.approx(getattr(b, key), abs=1e-10)
 
 
 def test_sessions_out_of_reach_say_why(write):
     assert "states" in seated("craps", "three_point_molly", Session(500, 400)).solved
+    # The counter skips the value that is wanted, which bounds on it cannot show.
     waiting = (
-        "bets: {a: {stake: 1, when: n == 5}}\ncounters: {n: 0}\nafter_roll: [{set: {n: 1 - n}}]"
+        "bets: {a: {stake: 1, when: n == 1}}\ncounters: {n: 0}\nafter_roll: [{set: {n: 2 - n}}]"
     )
     idle = seated(write(COIN), waiting, unlimited(5))
     assert idle.solved == "the session may never end"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
-from simcasino._play import sessions
+from simcasino._play import leap
 from simcasino._play.kernels import DealerKernel
 from simcasino._play.study import Player, StudyJob
 from simcasino._read.game.game import read_game
@@ -76,34 +76,33 @@ def assert_same(a, b):
 def test_money_is_conserved_and_the_rack_is_never_negative(strategy, session):
     setup = seated("craps", strategy, session).player.setup
     dealer = Dealer(setup, line_rows=128)
-    seats = DealerKernel(dealer, 50)
+    kernel = DealerKernel(dealer, 50)
     rng = np.random.default_rng(session.bankroll)
     house = 0  # in lane 0, from the journal
     for _ in range(session.rounds):
         journal = []
-        before = seats.worth.copy()
-        seats.bet(journal)
-        assert (seats.worth == before).all()
-        assert (rack(seats.cells) >= 0).all()
+        before = kernel.worth.copy()
+        kernel.bet(journal)
+        assert (kernel.worth == before).all()
+        assert (rack(kernel.lanes) >= 0).all()
         for spots in dealer.spots.values():
-            stakes, bet = seats.cells[spots.stakes], spots.bet
+            stakes, bet = spots.stakes(kernel.lanes), spots.bet
             assert ((stakes == 0) | (stakes >= bet.minimum) & (stakes % bet.multiple == 0)).all()
-        seats.settle(rng.integers(setup.machine.width, size=50), journal)
-        seats.check_stops()
+        kernel.roll(rng.integers(setup.machine.width, size=50), journal)
         house -= sum(event.chips for event in journal if event.action in ("win", "lose"))
-        assert (rack(seats.cells) >= 0).all()
-        assert (seats.cells[STANDING] == dealer.outlays(seats.cells).sum(axis=0)).all()
-        assert seats.worth[0] + house == session.funds
-        assert (seats.cells[STANDING, seats.phase() >= DONE] == 0).all()
+        assert (rack(kernel.lanes) >= 0).all()
+        assert (kernel.lanes[STANDING] == dealer.outlays(kernel.lanes).sum(axis=0)).all()
+        assert kernel.worth[0] + house == session.funds
+        assert (kernel.lanes[STANDING, kernel.phase() >= DONE] == 0).all()
 
 
 @settings(max_examples=40)
 @given(strategies(WAGERS, 2), SESSIONS)
-def test_table_and_dealer_agree(strategy, session):
+def test_lookup_and_dealer_agree(strategy, session):
     player = seated("craps", strategy, session).player
-    assert player.table is not None
-    by_table, by_dealer = StudyJob([player, Player(player.setup, None)], 5).sessions(0, 300)
-    assert_same(by_table, by_dealer)
+    assert player.lookup is not None
+    by_lookup, by_dealer = StudyJob([player, Player(player.setup, None)], 5).sessions(0, 300)
+    assert_same(by_lookup, by_dealer)
 
 
 @pytest.mark.parametrize(
@@ -121,10 +120,10 @@ def test_leaping_along_time_changes_nothing(game, strategy, session, monkeypatch
     job = StudyJob([seated(game, strategy, session).player], 3)
     job.marks = job.marks[-1:]
     leaps = []
-    leap = sessions.leap
-    monkeypatch.setattr(sessions, "leap", lambda *args: leaps.append(leap(*args)))
+    real = leap.leap
+    monkeypatch.setattr(leap, "leap", lambda *args: leaps.append(real(*args)))
     [leaping] = job.sessions(0, 24)
-    monkeypatch.setattr(sessions, "LEAP_LANES", 0)
+    monkeypatch.setattr(leap, "LEAP_LANES", 0)
     assert leaps
     assert_same(leaping, job.sessions(0, 24)[0])
 

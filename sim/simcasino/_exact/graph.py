@@ -1,7 +1,33 @@
-"""A session as a Markov chain: every pair of state and worth that it can reach."""
+"""A session as a Markov chain: every pair of state and worth that it can reach.
+
+Each such pair is a *node*. From a new session, node 0, a round is played on every outcome, and so
+on from each new node, breadth first. A node that meets a stop on the net makes no more bets. The
+length is not part of a node: whoever pushes probability through the graph counts the rounds, and
+then follows `leave`. Worth has no upper end, so one last node takes all that rises past a ceiling.
+
+Here a player has 20, bets 10 on Small, and stops at 30:
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._exact.ways import column_chances
+>>> from simcasino._model.expr import const
+>>> from simcasino._model.strategy import Strategy, Wager
+>>> from simcasino._read.game.game import read_game
+>>> machine = compile_game(read_game("sicbo"), ["small"])
+>>> session = Session(bankroll=20, rounds=1000, unlimited=True, win_goal=10)
+>>> setup = Setup(machine, Strategy("flat", (Wager("small", const(10)),)), session)
+>>> graph = explore(DealerSteps(setup), session, column_chances(machine), ceiling=100, budget=100)
+>>> for node in np.flatnonzero(graph.rolls):
+...     print(graph.worth[node], "leads to", sorted(graph.worth[graph.next[node]].tolist()))
+20 leads to [10, 30]
+10 leads to [0, 20]
+>>> graph.worth[graph.stop == Reason.GOAL].tolist()
+[30]
+
+The nodes at 0 and 30 play no round. Each leads to a node whose phase says how the session ended.
+"""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,8 +46,11 @@ from simcasino._session.lanes import (
     Books,
     Setup,
 )
-from simcasino._session.lookup import COUNTS, GAIN, OFFSET, TOP, Lookup
+from simcasino._session.lookup import GAIN, Lookup
+from simcasino._session.records import end_to_end
+from simcasino._session.stops import Gauge, Reason, stops_of
 
+OUTSIDE = -1  # the phase of the last node, and its number while the search goes on
 _LAYERS = 4000
 
 
@@ -35,141 +64,190 @@ def too_many_states() -> TooLargeError:
 
 @dataclass(frozen=True)
 class Graph:
-    """Node 0 is a new session. The last node takes all that rises past the worth explored."""
+    """Each array has a row for each node. Money is in chips."""
 
     worth: Ints
     phase: Ints
     reserve: Ints
+    stop: Ints  # the Reason of the stop on the net that ends the betting here, if any
     next: Array  # (nodes, outcomes)
     rolls: Mask  # whether a round is played from here; if not, the session has ended
-    booked: Floats  # (nodes, 2): the mean handle and theoretical win of that round
-    leave: Ints  # the same node, with no more betting
+    handle: Floats  # the mean handle of that round
+    theoretical: Floats  # and its mean theoretical win
+    leave: Array  # the same node, with no more betting; not kept for an unlimited session
+
+
+class Standing(NamedTuple):
+    worth: Ints
+    phase: Ints
+    reserve: Ints
+
+
+class Round(NamedTuple):
+    """One round from each of some nodes. All but `rolls` have an entry for each outcome of each."""
+
+    following: Ints
+    rolls: Mask
+    handle: Array
+    theoretical: Floats
 
 
 class Steps(Protocol):
-    """Nodes are rows of whole numbers, of a form that each kind of stepper keeps to itself."""
+    """What follows a node. Nodes lie along axis 0, in a form that each stepper keeps to itself."""
 
     start: Ints
 
     def number(self, nodes: Ints) -> tuple[Array, Ints]:
-        """As RowIndex.add."""
+        """Each node's number, and the nodes not seen before, in order of number."""
 
-    def describe(self, nodes: Ints) -> tuple[Ints, Ints, Ints]:
-        """Worth, phase and reserve."""
+    def standing(self, nodes: Ints) -> Standing: ...
 
-    def leave(self, nodes: Ints) -> Ints: ...
+    def leave(self, nodes: Ints) -> Ints:
+        """The same nodes, with no more betting."""
 
-    def step(self, nodes: Ints) -> tuple[Ints, Mask, Array]:
-        """Each node's successors on every outcome, whether it rolls, and what it books."""
+    def play(self, nodes: Ints) -> Round: ...
 
 
 class DealerSteps:
+    """A node is a whole lane."""
+
     def __init__(self, setup: Setup) -> None:
         self._dealer = Dealer(setup, line_rows=16)
         self._width = setup.machine.width
-        self.start = self._dealer.seat(1).T
-        self.number = RowIndex(self.start.shape[1]).add
+        self.start = self._dealer.new_lanes(1).T
+        self._index = RowIndex(self.start.shape[1])
 
-    def describe(self, nodes: Ints) -> tuple[Ints, Ints, Ints]:
-        return nodes[:, WORTH], nodes[:, PHASE], nodes[:, RESERVE]
+    def number(self, nodes: Ints) -> tuple[Array, Ints]:
+        return self._index.add(nodes)
+
+    def standing(self, nodes: Ints) -> Standing:
+        return Standing(nodes[:, WORTH], nodes[:, PHASE], nodes[:, RESERVE])
 
     def leave(self, nodes: Ints) -> Ints:
-        cells = nodes.T.copy()
-        self._dealer.leave(cells, np.arange(len(nodes)))
-        return cells.T
+        lanes = nodes.T.copy()
+        self._dealer.leave(lanes, np.arange(len(nodes)))
+        return lanes.T
 
-    def step(self, nodes: Ints) -> tuple[Ints, Mask, Array]:
-        cells = nodes.T.copy()
-        self._dealer.bet(cells, Books.blank(len(nodes)))
-        cells = cells.repeat(self._width, axis=1)
-        books = Books.blank(cells.shape[1])
-        self._dealer.settle(cells, np.arange(cells.shape[1]) % self._width, books)
-        self._dealer.tidy(cells)
-        booked = np.column_stack((books.counts[HANDLE], books.expected[THEORETICAL]))
-        return cells.T, books.counts[ROUNDS, :: self._width] > 0, booked
+    def play(self, nodes: Ints) -> Round:
+        lanes = nodes.T.copy()
+        self._dealer.bet(lanes, Books.blank(len(nodes)))
+        lanes = lanes.repeat(self._width, axis=1)
+        books = Books.blank(lanes.shape[1])
+        self._dealer.settle(lanes, np.arange(lanes.shape[1]) % self._width, books)
+        self._dealer.tidy(lanes)
+        rolls = books.counts[ROUNDS, :: self._width] > 0
+        return Round(lanes.T, rolls, books.counts[HANDLE], books.expected[THEORETICAL])
 
 
 class LookupSteps:
-    """A node is one number, `level * states + state`, so a flat array can index them."""
+    """A node is one number, `worth * states + state`, so a flat array can index them.
 
-    def __init__(self, table: Lookup, funds: int, ceiling: int) -> None:
-        self._table = table
-        self._states = len(table.phase)
-        if self._states * (ceiling // table.unit + 1) > 100 * _limits.EXACT_SESSION_STATES:
+    That worth is in the lookup's units.
+    """
+
+    def __init__(self, lookup: Lookup, funds: int, ceiling: int) -> None:
+        self._lookup = lookup
+        self._states = len(lookup.phase)
+        possible = self._states * (ceiling // lookup.unit + 1)
+        if possible > 100 * _limits.EXACT_SESSION_STATES:
             raise too_many_states()
-        self._numbers = np.zeros(self._states * (ceiling // table.unit + 1), np.int32)  # plus 1
+        self._numbers = np.zeros(possible, np.int32)  # each node's number plus 1; 0 if not yet met
         self._count = 0
-        self.start = np.array([funds // table.unit * self._states])
+        self.start = np.array([funds // lookup.unit * self._states])
 
     def number(self, nodes: Ints) -> tuple[Array, Ints]:
         fresh = nodes[self._numbers.take(nodes) == 0]
+        # To drop repeats without sorting, each writes its own mark. Of equal nodes, one mark stays.
         marks = -1 - np.arange(len(fresh), dtype=np.int32)
-        self._numbers[fresh] = marks  # of equal nodes, one keeps its mark
+        self._numbers[fresh] = marks
         fresh = fresh[self._numbers.take(fresh) == marks]
         self._numbers[fresh] = np.arange(self._count + 1, self._count + 1 + len(fresh))
         self._count += len(fresh)
         return self._numbers.take(nodes) - 1, fresh
 
-    def describe(self, nodes: Ints) -> tuple[Ints, Ints, Ints]:
-        level = nodes // self._states
-        state, table = nodes - level * self._states, self._table
-        return level * table.unit, table.phase.take(state), table.reserve.take(state)
+    def _parts(self, nodes: Ints) -> tuple[Ints, Ints]:
+        worth = nodes // self._states
+        return worth, nodes - worth * self._states
+
+    def standing(self, nodes: Ints) -> Standing:
+        lookup, (worth, state) = self._lookup, self._parts(nodes)
+        return Standing(worth * lookup.unit, lookup.phase.take(state), lookup.reserve.take(state))
 
     def leave(self, nodes: Ints) -> Ints:
-        state = nodes % self._states
-        return nodes - state + self._table.leave.take(state)
+        worth, state = self._parts(nodes)
+        return worth * self._states + self._lookup.leave.take(state)
 
-    def step(self, nodes: Ints) -> tuple[Ints, Mask, Array]:
-        table = self._table
-        level, state = np.divmod(nodes, self._states)
-        bounds = table.bounds.take(state, axis=0)
-        first = table.betting.take(np.minimum(bounds[:, OFFSET] + level, bounds[:, TOP]))
-        codes = (first[:, None] + np.arange(table.width)).ravel()
-        levels = level.repeat(table.width) + table.moves[codes, GAIN]
-        following = levels * self._states + table.following.take(codes)
-        return following, table.moves[first, COUNTS] & 1 == 1, table.books[codes, :2]
-
-
-def stopping(worth: Ints, phase: Ints, session: Session) -> tuple[Mask, Mask]:
-    """Where the win goal and the stop-loss end the betting."""
-    net, playing = worth - session.funds, phase == PLAYING
-    goal = playing & (net >= (session.win_goal or 2**62))
-    return goal, playing & (-net >= (session.stop_loss or 2**62))
+    def play(self, nodes: Ints) -> Round:
+        lookup, (worth, state) = self._lookup, self._parts(nodes)
+        first = lookup.first_codes(state, worth)
+        codes = (first[:, None] + np.arange(lookup.width)).ravel()
+        later_worth = worth.repeat(lookup.width) + lookup.moves[codes, GAIN]
+        following = later_worth * self._states + lookup.following.take(codes)
+        handle, expected = lookup.booked(codes)
+        return Round(following, lookup.rolls(first), handle, expected[THEORETICAL])
 
 
 def explore(steps: Steps, session: Session, chances: Floats, ceiling: int, budget: int) -> Graph:
     """Breadth first, up to a worth of `ceiling` chips and `budget` nodes."""
-    layers = []
+    layers: list[Graph] = []
     _, nodes = steps.number(steps.start)
     count = 0
-    for depth in range(_LAYERS):
+    while len(nodes):
         count += len(nodes)
+        if len(layers) == _LAYERS:
+            raise TooLargeError(f"the session's states lie more than {_LAYERS:,} rounds deep")
         if count > budget or count * len(chances) > 25 * _limits.EXACT_SESSION_STATES:
             raise too_many_states()
-        worth, phase, reserve = steps.describe(nodes)
-        left = steps.leave(nodes)
-        # A node first met after the last round is never bet from.
-        stops = np.logical_or(*stopping(worth, phase, session))
-        stops |= depth >= session.rounds and not session.unlimited
-        acting = nodes.copy()
-        acting[stops] = left[stops]
-        following, rolls, booked = steps.step(acting)
-        found = following if session.unlimited else np.concatenate((following, left))
-        inside = steps.describe(found)[0] <= ceiling
-        numbers = np.full(len(found), -1, np.int32)
-        numbers[inside], nodes = steps.number(found[inside])
-        moves, leave = numbers[: len(following)], numbers[len(following) :]
-        means = chances @ booked.reshape(len(worth), -1, 2)
-        layers.append((worth, phase, reserve, moves.reshape(len(worth), -1), rolls, means, leave))
-        if not len(nodes):
-            break
-    else:
-        raise TooLargeError(f"the session's states lie more than {_LAYERS:,} rounds deep")
-    outside: tuple[Any, ...] = (ceiling, -1, 0, np.full((1, len(chances)), -1), False, [[0, 0]], -1)
-    parts = [
-        np.concatenate((*part, np.atleast_1d(last)))
-        for part, last in zip(zip(*layers, strict=True), outside, strict=True)
-    ]
-    parts[3] %= count + 1
-    parts[6] %= count + 1
-    return Graph(*parts)
+        layer, nodes = _layer(steps, nodes, len(layers), session, chances, ceiling)
+        layers.append(layer)
+    graph = end_to_end([*layers, _outside(ceiling, len(chances))])
+    for links in (graph.next, graph.leave):
+        links[links == OUTSIDE] = count
+    return graph
+
+
+def _layer(
+    steps: Steps, nodes: Ints, rounds: int, session: Session, chances: Floats, ceiling: int
+) -> tuple[Graph, Ints]:
+    """The rows of the nodes first met after this many rounds, and the new nodes that follow."""
+    stops = stops_of(session).without(Reason.CUT_SHORT)  # an exact session needs no cap
+    worth, phase, reserve = steps.standing(nodes)
+    stop = stops.reason(Gauge.NET, worth - session.funds) * (phase == PLAYING)
+    # A node first met after the last round is never bet from.
+    stopped = (stop != Reason.NONE) | (stops.reason(Gauge.ROUNDS, rounds) != Reason.NONE)
+    left, acting = steps.leave(nodes), nodes.copy()
+    acting[stopped] = left[stopped]
+    played = steps.play(acting)
+
+    found = played.following if session.unlimited else np.concatenate((played.following, left))
+    inside = steps.standing(found).worth <= ceiling
+    numbers = np.full(len(found), OUTSIDE, np.int32)
+    numbers[inside], new = steps.number(found[inside])
+    by_outcome, moves = (len(nodes), len(chances)), len(played.following)
+    layer = Graph(
+        worth,
+        phase,
+        reserve,
+        stop,
+        next=numbers[:moves].reshape(by_outcome),
+        rolls=played.rolls,
+        handle=played.handle.reshape(by_outcome) @ chances,
+        theoretical=played.theoretical.reshape(by_outcome) @ chances,
+        leave=numbers[moves:],
+    )
+    return layer, new
+
+
+def _outside(ceiling: int, outcomes: int) -> Graph:
+    """The last node, which leads only to itself."""
+    return Graph(
+        worth=np.array([ceiling]),
+        phase=np.array([OUTSIDE]),
+        reserve=np.array([0]),
+        stop=np.array([Reason.NONE]),
+        next=np.full((1, outcomes), OUTSIDE, np.int32),
+        rolls=np.array([False]),
+        handle=np.zeros(1),
+        theoretical=np.zeros(1),
+        leave=np.array([OUTSIDE], np.int32),
+    )

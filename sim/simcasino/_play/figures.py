@@ -1,14 +1,18 @@
-"""What is kept of played sessions: sums and histograms that add from chunk to chunk."""
+"""What is kept of played sessions: sums and histograms that add from chunk to chunk.
+
+For each of `STATISTICS`, a tally has its sum under its name and, unless it is an event, the sum of
+its squares under "name^2". The other keys serve the hold, the verdict and the charts over time.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from simcasino._model.arrays import Array, Ints
-from simcasino._play.sessions import Played
+from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._play.tally import Histogram, Tally, exact_dot
-from simcasino._session.lanes import CUT, DUE, HANDLE, REFUSED, RISK, ROUNDS, THEORETICAL
+from simcasino._session.lanes import DUE, RISK, ROUNDS, THEORETICAL
+from simcasino._session.played import STATISTICS, Kind, Played
 
 DIGITS = 4  # significant digits kept in a histogram
 FINE = 2**24  # expected figures are summed as whole numbers of 1/FINE chips
@@ -40,40 +44,36 @@ def _fine_moments(name: str, values: Array) -> Iterator[tuple[str, int]]:
     yield squares[0], squares[1] << 2 * coarser
 
 
+def _times(name: str, happened: Mask) -> tuple[str, int]:
+    return name, int(np.count_nonzero(happened))
+
+
 def _sums(played: Played, marks: Ints) -> Iterator[tuple[str, int]]:
-    net, rounds = played.net, played.counts[ROUNDS]
-    whole = {
-        "net": net,
-        "bankroll": played.bankroll,
-        "drop": played.drop,
-        "drawdown": played.drawdown,
-        "rounds": rounds,
-        "handle": played.counts[HANDLE],
-        "refused": played.counts[REFUSED],
-        "cut": played.counts[CUT],
-    }
-    for name, values in whole.items():
-        yield from _moments(name, values)
+    for name, statistic in STATISTICS.items():
+        if statistic.kind is Kind.EVENT:
+            yield _times(name, statistic.read(played))
+        else:
+            yield from _moments(name, statistic.read(played))
+    net, rounds, ruined = played.net, played.counts[ROUNDS], played.ruined
     yield "net*drop", exact_dot(net, played.drop)
     yield from _fine_moments("theoretical", played.expected[THEORETICAL])
     yield from _fine_moments("luck", net + played.expected[DUE])
     yield from _fine_moments("risk", np.sqrt(played.expected[RISK]))
-    events = played.events()
-    ruin_times = rounds[played.ruined]
+    ruin_times = rounds[ruined]
     for i, mark in enumerate(marks.tolist()):
-        events[f"ruined@{i}"] = ruin_times <= mark
-        events[f"seated@{i}"] = (rounds > mark) | ((rounds == mark) & ~played.ruined)
-    for name, happened in events.items():
-        yield name, int(np.count_nonzero(happened))
+        yield _times(f"ruined@{i}", ruin_times <= mark)
+        yield _times(f"seated@{i}", (rounds > mark) | ((rounds == mark) & ~ruined))
 
 
 def _differences(a: Played, b: Played) -> Iterator[tuple[str, int]]:
-    yield from _moments("net", b.net - a.net)
-    yield from _moments("rounds", b.counts[ROUNDS] - a.counts[ROUNDS])
-    first, second = a.events(), b.events()
-    for name in ("ruin", "goal", "ahead"):
-        yield f"{name}+", int(np.count_nonzero(second[name] & ~first[name]))
-        yield f"{name}-", int(np.count_nonzero(first[name] & ~second[name]))
+    """The second player's less the first's. "ruin+" counts the second's ruin alone."""
+    for statistic in (each for each in STATISTICS.values() if each.compared):
+        name, first, second = statistic.name, statistic.read(a), statistic.read(b)
+        if statistic.kind is Kind.EVENT:
+            yield _times(f"{name}+", second & ~first)
+            yield _times(f"{name}-", first & ~second)
+        else:
+            yield from _moments(name, second - first)
 
 
 def significant(values: Ints) -> Ints:
@@ -91,9 +91,9 @@ def binned(bankrolls: Ints, buy_in: int) -> Ints:
 
 
 def _histograms(played: Played, buy_in: int) -> Iterator[tuple[str, Histogram]]:
-    for name, values in (("drawdown", played.drawdown), ("rounds", played.counts[ROUNDS])):
-        raw = Histogram.of(values)
-        yield name, Histogram.merging(significant(raw.values), raw.counts)
+    for statistic in (each for each in STATISTICS.values() if each.histogram):
+        raw = Histogram.of(statistic.read(played))
+        yield statistic.name, Histogram.merging(significant(raw.values), raw.counts)
     for i, values in enumerate(played.along):
         raw = Histogram.of(values)
         yield f"bankroll@{i}", Histogram.merging(binned(raw.values, buy_in), raw.counts)

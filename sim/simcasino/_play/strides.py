@@ -75,19 +75,19 @@ class Strides:
 
 
 @lru_cache(maxsize=2)
-def strides_of(table: Lookup) -> Strides:
+def strides_of(lookup: Lookup) -> Strides:
     """Doubles the length for as long as the rows stay few."""
-    codes = (table.deep[:, None] + np.arange(table.width)).ravel()
-    gain = table.moves[codes, GAIN]
+    codes = (lookup.deep[:, None] + np.arange(lookup.width)).ravel()
+    gain = lookup.moves[codes, GAIN]
     moves = np.zeros((len(codes), _COLUMNS), np.int64)
-    moves[:, END], moves[:, NET] = table.following[codes], gain
+    moves[:, END], moves[:, NET] = lookup.following[codes], gain
     moves[:, HIGHEST], moves[:, LOWEST] = np.maximum(gain, 0), np.minimum(gain, 0)
-    moves[:, FALL], moves[:, PACKED] = -moves[:, LOWEST], table.moves[codes, COUNTS]
-    moves[:, MARGIN] = (table.bounds[:, OFFSET] - table.bounds[:, TOP]).repeat(table.width)
-    strides = Strides(1, table.width, Spans(moves, table.books[codes]))
+    moves[:, FALL], moves[:, PACKED] = -moves[:, LOWEST], lookup.moves[codes, COUNTS]
+    moves[:, MARGIN] = (lookup.bounds[:, OFFSET] - lookup.bounds[:, TOP]).repeat(lookup.width)
+    strides = Strides(1, lookup.width, Spans(moves, lookup.books[codes]))
     while strides.length < _LONGEST and len(strides.spans.moves) * strides.runs <= _ROWS:
         first, second = np.divmod(np.arange(len(strides.spans.moves) * strides.runs), strides.runs)
         spans = strides.spans.take(first)
         spans.extend(strides.spans.take(spans.moves[:, END] * strides.runs + second))
-        strides = Strides(2 * strides.length, table.width, spans)
+        strides = Strides(2 * strides.length, lookup.width, spans)
     return strides

@@ -1,1 +1,10 @@
-"""The rules of a session: choosing stakes, dealing and stopping."""
+"""The rules of a session, stated once: choosing stakes, dealing, stopping, and what is measured.
+
+lanes      how the state of many sessions is held
+dealer     one round: a `chooser` says what the player wants, and `spots` what the table does
+outlook    whether a player with nothing up can ever bet again
+stops      what ends the betting
+measures   what is kept up as a session is played
+played     finished sessions, and the statistics that are read from them
+lookup     the dealer's answers, listed in advance
+"""

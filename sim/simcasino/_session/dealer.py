@@ -11,8 +11,8 @@ from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.expr import Names, Value, evaluate
 from simcasino._model.money import check_money
+from simcasino._session.chooser import Chooser
 from simcasino._session.lanes import (
-    COMMON_ROWS,
     DONE,
     LEAVING,
     NO_STAKE,
@@ -27,184 +27,230 @@ from simcasino._session.lanes import (
     TABLE,
     WORTH,
     Books,
+    Rows,
     Setup,
+    bankroll,
     rack,
 )
+from simcasino._session.names import Name, name_of
 from simcasino._session.outlook import NO_LEGAL_STAKE, Outlook
-from simcasino._session.spots import Event, Spots, Turn
+from simcasino._session.spots import Decisions, Spots
+from simcasino._session.stops import LANE_GAUGES, Gauge, Reason, stops_of
+from simcasino._session.turn import Event, Turn
 
 
 class Dealer:
+    """`line_rows` is the room that each lane has for a Labouchere line."""
+
     def __init__(self, setup: Setup, line_rows: int = 32) -> None:
         self.setup = setup
-        self._start = [0] * COMMON_ROWS
-        self._start[WORTH] = setup.session.funds
-        self._start[RESERVE] = setup.session.funds - setup.session.bankroll
+        self.rows = Rows(setup.session)
         self.spots: dict[str, Spots] = {}
+        self._choosers: list[Chooser] = []
         for wager in setup.strategy.wagers:
             parent = self.spots.get(setup.machine.bets[wager.bet].bet.on or "")
-            self.spots[wager.bet] = Spots(wager, setup, parent, self._add_rows, line_rows)
-        self._counters = {
-            f"counter:{counter.name}": self._add_rows([counter.start]).start
-            for counter in setup.strategy.counters
-        }
+            spots = self.spots[wager.bet] = Spots(wager.bet, setup, parent, self.rows)
+            self._choosers.append(Chooser(wager, spots, self.rows, line_rows))
+        counters = setup.strategy.counters
+        self._counter_rows = {each.name: self.rows.add([each.start]).start for each in counters}
+        self._numbers = {each.name for each in counters if each.holds == "number"}
+        self._made_rows = [each.made_row for each in self._choosers if each.made_row is not None]
         self._table_next = setup.machine.table.next.ravel().astype(np.int64)
-        openers = [spots for spots in self.spots.values() if not spots.parent]
+
+        self._stops = stops_of(setup.session)
+        self._gauges = {gauge: row for gauge, row in LANE_GAUGES.items() if self._stops.on(gauge)}
+        openers = [chooser for chooser in self._choosers if not chooser.spots.parent]
         self.outlook = Outlook(openers, setup)
         self.outlooks = self.outlook.bets
-        self._table_minimum = min(spots.bet.minimum for spots in openers)
+        self._table_minimum = min(chooser.spots.bet.minimum for chooser in openers)
 
-    def _add_rows(self, start: list[int]) -> slice:
-        self._start += start
-        return slice(len(self._start) - len(start), len(self._start))
+    def new_lanes(self, count: int) -> Ints:
+        """New sessions, with shape (rows, count)."""
+        return np.array(self.rows.start, np.int64)[:, None].repeat(count, axis=1)
 
-    @property
-    def rows(self) -> int:
-        return len(self._start)
+    seat = new_lanes
 
-    def seat(self, lanes: int) -> Ints:
-        """The cells of new sessions, with shape (rows, lanes)."""
-        return np.array(self._start, np.int64)[:, None].repeat(lanes, axis=1)
-
-    def _names(self, cells: Ints, roll: Names | None = None) -> Names:
+    def _names(self, lanes: Ints, roll: Names | None = None) -> Names:
         def value(key: str) -> Value:
-            owner, _, word = key.partition(":")
+            owner, word = name_of(key)
             if key == "bankroll":
-                return cells[WORTH] - cells[RESERVE]
+                return bankroll(lanes)
             if key == "rack":
-                return rack(cells)
+                return rack(lanes)
             if key == "net":
-                return cells[WORTH] - self.setup.session.funds
+                return lanes[WORTH] - self.setup.session.funds
             if owner == "table":
-                return self.setup.machine.table.column(word).take(cells[TABLE])
+                return self.setup.machine.table.column(word).take(lanes[TABLE])
             if owner == "stake":
-                return cells[self.spots[word].stakes].sum(axis=0)
+                return self.spots[word].stakes(lanes).sum(axis=0)
             if owner == "up":
-                return (cells[self.spots[word].stakes] > 0).sum(axis=0)
-            return roll(key) if roll and owner != "counter" else cells[self._counters[key]]
+                return (self.spots[word].stakes(lanes) > 0).sum(axis=0)
+            return roll(key) if roll and owner != "counter" else lanes[self._counter_rows[word]]
 
         return value
 
-    def _outlook(self, turn: Turn, lanes: Ints, enough: Ints | int = 0) -> tuple[Ints, Mask, Mask]:
-        least = self.outlook.cheapest(turn, lanes, enough)
-        finished, no_stake = least >= NO_LEGAL_STAKE, least == NO_LEGAL_STAKE
-        least[finished] = self._table_minimum
-        return least, finished, no_stake
-
-    def cheapest(self, cells: Ints) -> Ints:
+    def cheapest(self, lanes: Ints) -> Ints:
         """The least rack that covers some bet that the strategy would make, now or by waiting.
 
         Where it will make none at all, this is the table minimum.
         """
-        turn = Turn(cells, Books.blank(0), self._names(cells))
-        return self._outlook(turn, np.arange(cells.shape[1]))[0]
+        turn = Turn(lanes, Books.blank(0), self._names(lanes))
+        least = self.outlook.cheapest(turn, np.arange(lanes.shape[1]))
+        return np.where(least >= NO_LEGAL_STAKE, self._table_minimum, least)
 
     def opening_cost(self) -> int:
         """`cheapest`, for a new session."""
-        return int(self.cheapest(self.seat(1))[0])
+        return int(self.cheapest(self.new_lanes(1))[0])
 
-    def bet(self, cells: Ints, books: Books, journal: list[Event] | None = None) -> None:
-        turn = Turn(cells, books, self._names(cells), journal)
-        session, phase = self.setup.session, cells[PHASE]
-        if session.shooters:
-            self.leave(cells, np.flatnonzero(cells[SHOOTERS] >= session.shooters))
-        playing, leaving = phase == PLAYING, phase == LEAVING
-        any_leaving = leaving.any()
-        for spots in reversed(self.spots.values()):
-            spots.take_down(turn, playing, leaving if any_leaving else None)
-
-        clear = np.flatnonzero((cells[STANDING] == 0) & (playing | leaving))
-        while len(clear):
-            reserve = cells[RESERVE].take(clear)
-            chips = cells[WORTH].take(clear) - reserve
-            least, finished, no_stake = self._outlook(turn, clear, chips)
-            broke = chips < least
-            buying = broke & (reserve > 0) & playing.take(clear)
-            ends = np.flatnonzero((broke | finished | leaving.take(clear)) & ~buying)
-            ending = np.where(no_stake & playing.take(clear), NO_STAKE, DONE)
-            self._end(cells, clear[ends], np.where(broke & (reserve == 0), RUINED, ending)[ends])
-            clear = clear[buying]
-            cells[RESERVE, clear] -= session.bankroll
-        if any_leaving and not session.play_out:
-            self._end(cells, np.flatnonzero(phase == LEAVING), DONE)
-        playing = phase == PLAYING
-        for spots in self.spots.values():
-            spots.place(turn, playing)
+    def stopping(self, lanes: Ints) -> Mask:
+        """The lanes whose own state meets a stop. They leave when the next bets are due."""
+        met = np.zeros(lanes.shape[1], bool)
+        for gauge, row in self._gauges.items():
+            met |= self._stops.reason(gauge, lanes[row]) != Reason.NONE
+        return met
 
     @staticmethod
-    def _end(cells: Ints, lanes: Ints, phase: Ints | int) -> None:
-        cells[PHASE, lanes] = phase
-        cells[STANDING:, lanes] = 0
-
-    @staticmethod
-    def leave(cells: Ints, lanes: Ints) -> Mask:
+    def leave(lanes: Ints, at: Ints) -> Mask:
         """Ends the betting in these lanes. Returns which of them were still betting."""
-        playing: Mask = cells[PHASE, lanes] == PLAYING
-        cells[PHASE, lanes[playing]] = LEAVING
-        cells[SHOOTERS, lanes] = 0
+        playing: Mask = lanes[PHASE, at] == PLAYING
+        lanes[PHASE, at[playing]] = LEAVING
+        for row in LANE_GAUGES.values():  # no longer of use, and each value would be a state
+            lanes[row, at] = 0
         return playing
 
-    def settle(
-        self, cells: Ints, outcomes: Array, books: Books, journal: list[Event] | None = None
-    ) -> None:
-        machine, strategy = self.setup.machine, self.setup.strategy
-        turn = Turn(cells, books, self._names(cells), journal)
-        seated = cells[PHASE] < DONE
-        books.counts[ROUNDS] += seated
-        facts: dict[str, Value] = {}
-        swing = np.zeros(cells.shape[1])
-        # A bet that rides on another is settled first, while the other's state is still there.
-        for spots in reversed(self.spots.values()):
-            facts |= spots.settle(turn, outcomes, swing, report=bool(strategy.after_roll))
-        books.expected[RISK] += np.square(swing, out=swing)
-        check_money(cells[WORTH])
+    def bet(self, lanes: Ints, books: Books, journal: list[Event] | None = None) -> None:
+        turn = Turn(lanes, books, self._names(lanes), journal)
+        if self._gauges:
+            self.leave(lanes, np.flatnonzero(self.stopping(lanes)))
+        playing, leaving = lanes[PHASE] == PLAYING, lanes[PHASE] == LEAVING
+        any_leaving = leaving.any()
+        self._take_down(turn, playing, leaving if any_leaving else None)
+        self._see_off(turn, np.flatnonzero((lanes[STANDING] == 0) & (playing | leaving)), playing)
+        if any_leaving and not self.setup.session.play_out:
+            _end(lanes, np.flatnonzero(lanes[PHASE] == LEAVING), DONE)
+        self._place(turn, lanes[PHASE] == PLAYING)
 
-        following = cells[TABLE]
+    def _take_down(self, turn: Turn, playing: Mask, leaving: Mask | None) -> None:
+        """The bets that the strategy calls down, and all those of a player who is leaving."""
+        for chooser in reversed(self._choosers):
+            if not chooser.takes_down and leaving is None:
+                continue
+            for spot, stakes in enumerate(chooser.spots.stakes(turn.lanes)):
+                up = stakes > 0
+                down = chooser.wants_down(turn, spot, up & playing)
+                if leaving is not None:
+                    down |= up & leaving
+                chooser.spots.take_down(turn, spot, down)
+
+    def _see_off(self, turn: Turn, clear: Ints, playing: Mask) -> None:
+        """Of the lanes in `clear`, which have nothing up, each stays, buys in again or ends."""
+        lanes = turn.lanes
+        while len(clear):
+            reserve, betting = lanes[RESERVE].take(clear), playing.take(clear)
+            chips = lanes[WORTH].take(clear) - reserve
+            least = self.outlook.cheapest(turn, clear, enough=chips)
+            finished = least >= NO_LEGAL_STAKE
+            broke = chips < np.where(finished, self._table_minimum, least)
+            buying = broke & (reserve > 0) & betting
+
+            ends = np.flatnonzero((broke | finished | ~betting) & ~buying)
+            phase = np.where((least[ends] == NO_LEGAL_STAKE) & betting[ends], NO_STAKE, DONE)
+            _end(lanes, clear[ends], np.where(broke[ends] & (reserve[ends] == 0), RUINED, phase))
+            clear = clear[buying]
+            lanes[RESERVE, clear] -= self.setup.session.bankroll
+
+    def _place(self, turn: Turn, playing: Mask) -> None:
+        lanes = turn.lanes
+        for chooser in self._choosers:
+            spots = chooser.spots
+            for spot in spots.openings:
+                choice = chooser.choose(turn, spot, spots.open_to(lanes, spot, playing))
+                if chooser.made_row is None:
+                    spots.place(turn, spot, choice)
+                    continue
+                was_empty = spots.stakes(lanes)[spot] == 0
+                spots.place(turn, spot, choice)
+                lanes[chooser.made_row] += was_empty & (spots.stakes(lanes)[spot] > 0)
+
+    def settle(
+        self, lanes: Ints, outcomes: Array, books: Books, journal: list[Event] | None = None
+    ) -> None:
+        machine, rules = self.setup.machine, self.setup.strategy.after_roll
+        seated = lanes[PHASE] < DONE
+        books.counts[ROUNDS] += seated
+        decided = self._pay(Turn(lanes, books, self._names(lanes), journal), outcomes)
+
+        following = lanes[TABLE]
         if machine.table.size > 1:
             following = self._table_next.take(following * machine.width + outcomes, mode="wrap")
             following *= seated
-        counting = [spots.made for spots in self.spots.values() if spots.made is not None]
-        if counting or self.setup.session.shooters or strategy.after_roll:
-            out = facts["shooter_out"] = machine.table.new_shooter.take(following)
-            cells[counting] *= ~out
-            if self.setup.session.shooters:
-                cells[SHOOTERS] += out & (cells[PHASE] == PLAYING)
-        if strategy.after_roll:
-            self._count(cells, outcomes, facts)
-        cells[TABLE] = following
+        if self._made_rows or Gauge.SHOOTERS in self._gauges or rules:
+            shooter_out = machine.table.new_shooter.take(following)
+            lanes[self._made_rows] *= ~shooter_out
+            if Gauge.SHOOTERS in self._gauges:
+                lanes[SHOOTERS] += shooter_out & (lanes[PHASE] == PLAYING)
+            if rules:
+                self._count(lanes, self._roll_names(outcomes, decided, shooter_out))
+        lanes[TABLE] = following
 
-    def _count(self, cells: Ints, outcomes: Array, facts: dict[str, Value]) -> None:
+    def _pay(self, turn: Turn, outcomes: Array) -> dict[str, Decisions]:
+        """Settles every bet. Returns the decisions of those that a system or a rule may need."""
+        decided = {}
+        swing = np.zeros(turn.lanes.shape[1])
+        # A bet that rides on another is settled first, while the other's state is still there.
+        for chooser in reversed(self._choosers):
+            tell = bool(chooser.system or self.setup.strategy.after_roll)
+            if decisions := chooser.spots.settle(turn, outcomes, swing, tell):
+                chooser.record(turn.lanes, decisions)
+                decided[chooser.wager.bet] = decisions
+        turn.books.expected[RISK] += np.square(swing, out=swing)
+        check_money(turn.lanes[WORTH])
+        return decided
+
+    def _roll_names(
+        self, outcomes: Array, decided: dict[str, Decisions], shooter_out: Mask
+    ) -> Names:
+        """The names that only `after_roll` rules can read."""
         machine = self.setup.machine
+        facts: dict[str, Value] = {"shooter_out": shooter_out}
+        for bet, decisions in decided.items():
+            facts[Name("won", bet).key] = decisions.won
+            facts[Name("lost", bet).key] = decisions.lost
+            facts[Name("pushed", bet).key] = decisions.pushed
 
-        def roll(key: str) -> Value:
+        def value(key: str) -> Value:
             if key not in facts:
                 facts[key] = machine.outcomes.column(key)[machine.examples].take(outcomes)
             return facts[key]
 
-        names = self._names(cells, roll)
-        playing = cells[PHASE] == PLAYING
-        sets = {
-            counter.name for counter in self.setup.strategy.counters if counter.holds != "number"
-        }
+        return value
+
+    def _count(self, lanes: Ints, roll: Names) -> None:
+        """Applies the `after_roll` rules in order. One rule sets all of its counters at once."""
+        names, rows = self._names(lanes, roll), self._counter_rows
+        playing = lanes[PHASE] == PLAYING
         for rule in self.setup.strategy.after_roll:
             acts = playing & evaluate(rule.when, names, playing)
-            rows = [self._counters[f"counter:{word}"] for word, _ in rule.sets]
             values = [
-                np.where(acts, evaluate(expr, names, acts), cells[row])
-                for row, (_, expr) in zip(rows, rule.sets, strict=True)
+                np.where(acts, evaluate(expr, names, acts), lanes[rows[word]])
+                for word, expr in rule.sets
             ]
-            for row, value, (word, expr) in zip(rows, values, rule.sets, strict=True):
-                if word not in sets and np.abs(value).max(initial=0) > _limits.NUMBER:
+            for (word, expr), value in zip(rule.sets, values, strict=True):
+                if word in self._numbers and np.abs(value).max(initial=0) > _limits.NUMBER:
                     cause = f'the counter "{word}" has passed the limit of {_limits.NUMBER:,}'
                     raise InputError(cause, expr.place)
-                cells[row] = value
+                lanes[rows[word]] = value
 
-    def outlays(self, cells: Ints) -> Ints:
+    def outlays(self, lanes: Ints) -> Ints:
         """What stands on each spot, with shape (spots, lanes)."""
-        return np.vstack([s.payer.outlay(cells[s.stakes]) for s in self.spots.values()])
+        return np.vstack([each.payer.outlay(each.stakes(lanes)) for each in self.spots.values()])
 
-    def tidy(self, cells: Ints) -> None:
-        """Makes lanes in the same state equal, cell for cell."""
-        for spots in self.spots.values():
-            if spots.system:
-                spots.system.tidy(cells[spots.memory])
+    def tidy(self, lanes: Ints) -> None:
+        """Makes lanes in the same state equal, row for row."""
+        for chooser in self._choosers:
+            chooser.tidy(lanes)
+
+
+def _end(lanes: Ints, at: Ints, phase: Ints | int) -> None:
+    lanes[PHASE, at] = phase
+    lanes[STANDING:, at] = 0

@@ -1,4 +1,7 @@
-"""How the state of many sessions is held: one column of an int64 matrix each, called a *lane*."""
+"""How the state of many sessions is held: one column of an int64 matrix each, called a *lane*.
+
+`lanes` is always that matrix, with shape (rows, lanes), and `at` lists some of its columns.
+"""
 
 from dataclasses import dataclass, field
 
@@ -8,17 +11,43 @@ from simcasino._compile.machine import Machine
 from simcasino._model.arrays import Floats, Ints
 from simcasino._model.strategy import Session, Strategy
 
-# Rows that every lane has. Worth is the bankroll plus the reserve kept back for re-buys, so only
-# a decision changes it. All the rows after it are the lane's *state*.
-WORTH, PHASE, RESERVE, STANDING, TABLE, SHOOTERS = range(6)
-COMMON_ROWS = 6
+# The rows that every lane has. The bets and the strategy add their own after these.
+WORTH = 0  # the bankroll plus the reserve, so that only a decision changes it
+PHASE = 1
+RESERVE = 2  # kept back for re-buys
+STANDING = 3  # the outlay on the table
+TABLE = 4  # the number of the table's state
+SHOOTERS = 5  # how many have finished, if a stop needs to know
+STATE = slice(WORTH + 1, None)  # all of a lane but its worth
 
 # From DONE on, the session is over. NO_STAKE: it would go on, but its stake is below the minimum.
 PLAYING, LEAVING, DONE, RUINED, NO_STAKE = range(5)
 
 
-def rack(cells: Ints) -> Ints:
-    chips: Ints = cells[WORTH] - cells[RESERVE] - cells[STANDING]
+class Rows:
+    """Hands out the rows of a lane, and keeps what a new session has in each."""
+
+    def __init__(self, session: Session) -> None:
+        self.start = [0] * (SHOOTERS + 1)
+        self.start[WORTH] = session.funds
+        self.start[RESERVE] = session.funds - session.bankroll
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def add(self, start: list[int]) -> slice:
+        first = len(self.start)
+        self.start += start
+        return slice(first, len(self.start))
+
+
+def bankroll(lanes: Ints) -> Ints:
+    chips: Ints = lanes[WORTH] - lanes[RESERVE]
+    return chips
+
+
+def rack(lanes: Ints) -> Ints:
+    chips: Ints = bankroll(lanes) - lanes[STANDING]
     return chips
 
 
@@ -41,6 +70,7 @@ class Setup:
     theory: dict[str, Theory] = field(default_factory=dict)
 
 
+# The rows of a Books' `counts`, and of its `expected`.
 ROUNDS, HANDLE, REFUSED, CUT = range(4)
 THEORETICAL, DUE, RISK = range(3)
 
@@ -59,5 +89,5 @@ class Books:
     expected: Floats  # (3, lanes)
 
     @classmethod
-    def blank(cls, lanes: int) -> "Books":
-        return cls(np.zeros((4, lanes), np.int64), np.zeros((3, lanes)))
+    def blank(cls, count: int) -> "Books":
+        return cls(np.zeros((4, count), np.int64), np.zeros((3, count)))

@@ -1,7 +1,30 @@
-"""The dealer as two lookups, for a strategy with finitely many states.
+"""The dealer's answers listed in advance, for a strategy with finitely many states.
 
-The dealer is run breadth first from a new session. Betting depends on money only when the rack
-is short, so each state has one entry for every worth that is short and one for all the rest.
+A *state* is all of a lane but its worth. The dealer is run breadth first from a new session, and
+what it does is written down in two steps:
+
+1. Betting. This depends on money only when the rack is short, so a state has one entry for each
+   worth that is short and one for all the rest. An entry names the bets as they then stand.
+2. The roll. Those bets and an outcome make a *code*, which gives the gain and the next state.
+
+A round is then two array reads. Here a player bets 10 on Small, so money moves in units of 10:
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._model.expr import const
+>>> from simcasino._model.strategy import Session, Strategy, Wager
+>>> from simcasino._read.game.game import read_game
+>>> machine = compile_game(read_game("sicbo"), ["small"])
+>>> strategy = Strategy("flat", (Wager("small", const(10)),))
+>>> lookup = tabulate(Setup(machine, strategy, Session(bankroll=100, rounds=50)))
+>>> lookup.unit, lookup.width
+(10, 2)
+>>> def gains(worth):  # from a new session's state, on each outcome
+...     codes = lookup.first_codes(np.array([0]), worth) + np.arange(lookup.width)
+...     return sorted(lookup.moves[codes, GAIN].tolist())
+>>> gains(10), gains(1), gains(0)
+([-1, 1], [-1, 1], [0, 0])
+
+With nothing left, no bet is made, and every outcome leads to the state of ruin.
 """
 
 import math
@@ -12,7 +35,7 @@ import numpy as np
 
 from simcasino import _limits
 from simcasino._errors import InputError
-from simcasino._model.arrays import Array, Floats, Ints, RowIndex
+from simcasino._model.arrays import Floats, Ints, Mask, RowIndex
 from simcasino._model.strategy import Labouchere, Share
 from simcasino._session.dealer import Dealer
 from simcasino._session.lanes import (
@@ -23,24 +46,29 @@ from simcasino._session.lanes import (
     RESERVE,
     ROUNDS,
     STANDING,
+    STATE,
     WORTH,
     Books,
     Setup,
 )
+from simcasino._session.names import MONEY_NAMES
+from simcasino._session.records import end_to_end
 
-_DEEP = _limits.MONEY // 2
+_DEEP = _limits.MONEY // 2  # a worth at which no rack is short
 _LARGEST_STEP = 2**40  # so that a block's handle is exact in a float
 _LAYERS = 500
 
+# The columns of `moves`. A kernel fetches a whole row at once, which is why counts are packed.
 OFFSET, TOP, GAIN, COUNTS = range(4)
-COUNT_BITS = 21  # COUNTS packs rounds, refusals and cuts, in that order from the low end
+_COUNT_BITS = 21
+_COUNT_SHIFTS = {ROUNDS: 0, REFUSED: _COUNT_BITS, CUT: 2 * _COUNT_BITS}
 
 
 @dataclass(frozen=True, eq=False)
 class Lookup:
     """Worth and gains are in `unit`s of chips. State 0 is a new session.
 
-    A round is `code = betting[min(offset + worth, top)] + outcome`, then `moves[code]`.
+    A state's entry in `betting` is at its OFFSET plus the worth, or at its TOP if that is less.
     """
 
     unit: int
@@ -49,7 +77,7 @@ class Lookup:
     phase: Ints  # (states,)
     reserve: Ints  # (states,), in chips
     leave: Ints  # (states,): the same state, with no more betting
-    betting: Ints
+    betting: Ints  # (entries,): the code of the first outcome
     following: Ints  # (codes,): the next state
     moves: Ints  # (codes, 4): its OFFSET and TOP, then GAIN and COUNTS
     books: Floats  # (codes, 4): handle, then the three expected figures
@@ -64,128 +92,197 @@ class Lookup:
         """Each state's first code when the rack is not short."""
         return self.betting[self.bounds[:, TOP]]
 
+    def first_codes(self, states: Ints, worth: Ints | int) -> Ints:
+        """Makes the bets. Add an outcome to get a code."""
+        bounds = self.bounds.take(states, axis=0)
+        codes: Ints = self.betting.take(np.minimum(bounds[:, OFFSET] + worth, bounds[:, TOP]))
+        return codes
+
+    def booked(self, codes: Ints) -> tuple[Floats, Floats]:
+        """The handle of each code, and its expected figures as in Books."""
+        books = self.books.take(codes, axis=0).T
+        return books[0], books[1:]
+
+    def rolls(self, codes: Ints) -> Mask:
+        """Whether a round is played; if not, the session has ended."""
+        return _count(self.moves[codes, COUNTS], ROUNDS) > 0
+
+
+def _count(packed: Ints, row: int) -> Ints:
+    return packed >> _COUNT_SHIFTS[row] & (1 << _COUNT_BITS) - 1
+
+
+def unpacked(packed: Ints, books: Floats) -> Books:
+    """From sums of a lookup's COUNTS, and of rows of its books."""
+    counts = np.empty((4, len(packed)), np.int64)
+    for row in _COUNT_SHIFTS:
+        counts[row] = _count(packed, row)
+    counts[HANDLE] = books[:, 0]
+    return Books(counts, books.T[1:])
+
+
+def tabulate(setup: Setup) -> Lookup | None:
+    """None if the strategy reads the bankroll, or its states are past the budget."""
+    strategy = setup.strategy
+    if strategy.names & MONEY_NAMES or any(
+        isinstance(wager.staking, Share | Labouchere) for wager in strategy.wagers
+    ):
+        return None
+    # The unit must divide the buy-in and every gain. A gain that it does not starts a new search.
+    dealer, unit = Dealer(setup), setup.session.bankroll
+    while True:
+        try:
+            return _Search(dealer, unit).run()
+        except _FinerUnitError as finer:
+            unit = finer.unit
+        except _PastBudgetError:
+            return None
+        except InputError:
+            return None  # in a state that play may never reach; if it does, the dealer will say
+
 
 class _FinerUnitError(Exception):
     def __init__(self, unit: int) -> None:
         self.unit = unit
 
 
-def tabulate(setup: Setup) -> Lookup | None:
-    """None if the strategy reads the bankroll, or its states are past the budget."""
-    strategy = setup.strategy
-    if strategy.names & {"bankroll", "rack", "net"} or any(
-        isinstance(wager.staking, Share | Labouchere) for wager in strategy.wagers
-    ):
-        return None
-    dealer, unit = Dealer(setup), setup.session.bankroll
-    while True:
-        try:
-            return _Search(dealer, unit).table()
-        except _FinerUnitError as finer:
-            unit = finer.unit
-        except InputError:
-            return None  # in a state that play may never reach; if it does, the dealer will say
+class _PastBudgetError(Exception):
+    pass
 
 
-def _with_worth(states: Ints, worth: Ints | int) -> Ints:
-    cells = np.empty((1 + states.shape[1], len(states)), np.int64)
-    cells[WORTH], cells[WORTH + 1 :] = worth, states.T
-    return cells
+@dataclass(frozen=True)
+class _Betting:
+    """The first step, for some states. Each has entries for a run of worths that ends at `deep`."""
+
+    entries: Ints  # (states,): how many
+    deep: Ints  # (states,): the least worth that is not short
+    first_codes: Ints  # (entries,)
+
+
+@dataclass(frozen=True)
+class _Placed:
+    """Lanes whose bets are made, and the refusals and cuts that it took."""
+
+    lanes: Ints
+    counts: Ints  # as in Books
+
+
+@dataclass(frozen=True)
+class _Rolled:
+    """The second step, for some codes."""
+
+    following: Ints
+    gain: Ints
+    packed_counts: Ints
+    books: Floats
+
+
+def _lanes_of(states: Ints, worth: Ints | int) -> Ints:
+    """`states` has one to a row."""
+    lanes = np.empty((1 + states.shape[1], len(states)), np.int64)
+    lanes[WORTH], lanes[STATE] = worth, states.T
+    return lanes
 
 
 class _Search:
+    """States and codes are numbered as they are met, so each layer's arrays follow the last's."""
+
     def __init__(self, dealer: Dealer, unit: int) -> None:
         self._dealer = dealer
         self._unit = unit
         self._width = dealer.setup.machine.width
-        self._start = dealer.seat(1)[WORTH + 1 :].T
+        self._start = dealer.new_lanes(1)[STATE].T
         self._states = RowIndex(self._start.shape[1])
-        self._after_betting = RowIndex(self._start.shape[1] + 2)  # with refusals and cuts
-        self._cells = 0
-        self._parts: dict[str, list[Array]] = {}
+        self._placings = RowIndex(self._start.shape[1] + len(Books.blank(0).counts))
+        self._size = 0
+        self._leave: list[Ints] = []
+        self._betting: list[_Betting] = []
+        self._rolled: list[_Rolled] = []
 
-    def _keep(self, **arrays: Array) -> None:
-        for key, array in arrays.items():
-            self._parts.setdefault(key, []).append(array)
-
-    def _affords(self, cells: int) -> bool:
-        self._cells += cells
-        return self._cells <= _limits.TABLE_CELLS and len(self._states) <= _limits.TABLE_STATES
-
-    def table(self) -> Lookup | None:
+    def run(self) -> Lookup:
         _, frontier = self._states.add(self._start)
         for _ in range(_LAYERS):
             if not len(frontier):
                 return self._assembled()
-            leaving = _with_worth(frontier, 0)
-            self._dealer.leave(leaving, np.arange(len(frontier)))
-            leave, left = self._states.add(leaving[WORTH + 1 :].T)
-            self._keep(leave=leave)
-            placed = self._bet(frontier)
-            reached = None if placed is None else self._roll(placed)
-            if reached is None:
-                break
-            frontier = np.vstack((left, reached))
-        return None
+            frontier = np.vstack((self._leave_from(frontier), self._roll(self._bet(frontier))))
+        raise _PastBudgetError
 
-    def _bet(self, states: Ints) -> Ints | None:
-        deep = _with_worth(states, _DEEP)
-        before, committed = self._dealer.outlays(deep), deep[RESERVE] + deep[STANDING]
-        need = np.maximum(committed, deep[RESERVE] + self._dealer.cheapest(deep))
-        self._dealer.bet(deep, Books.blank(len(states)))
-        raised = np.maximum(self._dealer.outlays(deep) - before, 0).sum(axis=0)
-        need = np.maximum(need, committed + raised)
-        lowest, highest = -(-committed // self._unit), -(-need // self._unit)
-        levels = highest - lowest + 1
-        if need.max() > _LARGEST_STEP or not self._affords(int(levels.sum())):
-            return None
-        first = np.cumsum(levels) - levels
-        level = np.arange(levels.sum()) + (lowest - first).repeat(levels)
-        cells = _with_worth(states.repeat(levels, axis=0), level * self._unit)
-        books = Books.blank(len(level))
-        self._dealer.bet(cells, books)
-        keys = np.vstack((cells[WORTH + 1 :], books.counts[[REFUSED, CUT]]))
-        numbers, placed = self._after_betting.add(keys.T)
-        self._keep(betting=numbers * self._width, levels=levels, highest=highest)
-        return placed
+    def _spend(self, entries: int) -> None:
+        self._size += entries
+        if self._size > _limits.TABLE_CELLS or len(self._states) > _limits.TABLE_STATES:
+            raise _PastBudgetError
 
-    def _roll(self, placed: Ints) -> Ints | None:
-        if not self._affords(len(placed) * self._width):
-            return None
-        if not len(placed):
+    def _leave_from(self, states: Ints) -> Ints:
+        """Ends the betting in each state. Returns the states that are new."""
+        lanes = _lanes_of(states, 0)
+        self._dealer.leave(lanes, np.arange(len(states)))
+        numbers, new = self._states.add(lanes[STATE].T)
+        self._leave.append(numbers)
+        return new
+
+    def _worths(self, states: Ints) -> tuple[Ints, Ints]:
+        """In units: the least worth that each state can have, and the least that is not short."""
+        dealer, lanes = self._dealer, _lanes_of(states, _DEEP)
+        before, committed = dealer.outlays(lanes), lanes[RESERVE] + lanes[STANDING]
+        to_stay = lanes[RESERVE] + dealer.cheapest(lanes)
+        dealer.bet(lanes, Books.blank(len(states)))
+        to_bet = committed + np.maximum(dealer.outlays(lanes) - before, 0).sum(axis=0)
+        enough = np.maximum(to_stay, to_bet)
+        if enough.max() > _LARGEST_STEP:
+            raise _PastBudgetError
+        return -(-committed // self._unit), -(-enough // self._unit)
+
+    def _bet(self, states: Ints) -> _Placed:
+        """Bets from each state at each worth that matters. Returns the placings that are new."""
+        least, deep = self._worths(states)
+        entries = deep - least + 1
+        self._spend(int(entries.sum()))
+        first_entry = np.cumsum(entries) - entries
+        worth = np.arange(entries.sum()) + (least - first_entry).repeat(entries)
+        lanes = _lanes_of(states.repeat(entries, axis=0), worth * self._unit)
+        books = Books.blank(len(worth))
+        self._dealer.bet(lanes, books)
+
+        numbers, new = self._placings.add(np.vstack((lanes[STATE], books.counts)).T)
+        self._betting.append(_Betting(entries, deep, numbers * self._width))
+        new_states, counts = np.hsplit(new, [states.shape[1]])
+        return _Placed(_lanes_of(new_states, _DEEP), counts.T)
+
+    def _roll(self, placed: _Placed) -> Ints:
+        """Settles each placing on every outcome. Returns the states that are new."""
+        codes = placed.lanes.shape[1] * self._width
+        self._spend(codes)
+        if not codes:
             return self._start[:0]
-        keys = placed.repeat(self._width, axis=0)
-        cells, books = _with_worth(keys[:, :-2], _DEEP), Books.blank(len(keys))
-        self._dealer.settle(cells, np.arange(len(keys)) % self._width, books)
-        gain = cells[WORTH] - _DEEP
+        lanes, books = placed.lanes.repeat(self._width, axis=1), Books.blank(codes)
+        books.counts += placed.counts.repeat(self._width, axis=1)
+        self._dealer.settle(lanes, np.arange(codes) % self._width, books)
+        gain = lanes[WORTH] - _DEEP
         if (gain % self._unit).any():
             raise _FinerUnitError(math.gcd(self._unit, int(np.gcd.reduce(gain))))
         if gain.max() > _LARGEST_STEP:
-            return None
-        following, reached = self._states.add(cells[WORTH + 1 :].T)
-        self._keep(
-            following=following,
-            gain=gain // self._unit,
-            counts=books.counts[ROUNDS] | keys[:, -2] << COUNT_BITS | keys[:, -1] << 2 * COUNT_BITS,
-            books=np.vstack((books.counts[HANDLE], books.expected)).T,
-        )
-        return reached
+            raise _PastBudgetError
+
+        following, new = self._states.add(lanes[STATE].T)
+        packed = np.sum([books.counts[row] << bits for row, bits in _COUNT_SHIFTS.items()], axis=0)
+        figures = np.vstack((books.counts[HANDLE], books.expected)).T
+        self._rolled.append(_Rolled(following, gain // self._unit, packed, figures))
+        return new
 
     def _assembled(self) -> Lookup:
-        part = {key: np.concatenate(arrays) for key, arrays in self._parts.items()}
-        top = np.cumsum(part["levels"]) - 1
-        bounds = np.column_stack((top - part["highest"], top))
-        states = _with_worth(self._states.rows(), 0)
-        moves = np.column_stack((bounds[part["following"]], part["gain"], part["counts"]))
+        betting, rolled = end_to_end(self._betting), end_to_end(self._rolled)
+        top = np.cumsum(betting.entries) - 1
+        bounds = np.column_stack((top - betting.deep, top))
+        lanes = _lanes_of(self._states.rows(), 0)
         return Lookup(
-            self._unit,
-            self._width,
-            bounds,
-            states[PHASE],
-            states[RESERVE],
-            part["leave"],
-            part["betting"],
-            part["following"],
-            moves,
-            np.ascontiguousarray(part["books"]),
+            unit=self._unit,
+            width=self._width,
+            bounds=bounds,
+            phase=lanes[PHASE],
+            reserve=lanes[RESERVE],
+            leave=np.concatenate(self._leave),
+            betting=betting.first_codes,
+            following=rolled.following,
+            moves=np.column_stack((bounds[rolled.following], rolled.gain, rolled.packed_counts)),
+            books=np.ascontiguousarray(rolled.books),
         )

@@ -35,10 +35,11 @@ from simcasino._compile.graphs import reaching
 from simcasino._model.arrays import Ints, Mask, group_rows
 from simcasino._model.expr import Expr, Names, Value
 from simcasino._session.bounds import Bounds, Known, bounds_of, may_be
+from simcasino._session.chooser import Chooser
 from simcasino._session.lanes import TABLE, Setup
 from simcasino._session.memo import Memo
 from simcasino._session.names import MONEY_NAMES, name_of
-from simcasino._session.spots import Spots, Turn
+from simcasino._session.turn import Turn
 from simcasino._session.waiting import WHILE_IDLE, Future, Waiting, widest
 
 NO_BET = 4 * _limits.MONEY
@@ -72,9 +73,9 @@ class _Situations:
 class BetOutlook:
     """One bet that rides on no other."""
 
-    def __init__(self, spots: Spots, setup: Setup) -> None:
-        self._spots, self._setup = spots, setup
-        wager, table = spots.wager, setup.machine.table
+    def __init__(self, chooser: Chooser, setup: Setup) -> None:
+        self._chooser, self._setup = chooser, setup
+        wager, own, table = chooser.wager, chooser.spots.own, setup.machine.table
         self.reads = wager.when.names | wager.take_down.names
         self.reads |= wager.staking.names if isinstance(wager.staking, Expr) else frozenset()
 
@@ -86,7 +87,7 @@ class BetOutlook:
         if len(first) > _SITUATIONS:
             self._ranges = widest(variables, setup.strategy, setup.machine)
             columns, first, group = {}, first[:1], 0 * group
-        allowed = spots.own.allowed[:: spots.own.size]
+        allowed = own.allowed[:: own.size]  # by table state, for a new bet
         reach = np.array([reaching(allowed & (group == g), table.next) for g in range(len(first))])
         values = {key: column[first, None] for key, column in columns.items()}
         self._at_table = _Situations(values, None if reach.all() else reach, {})
@@ -100,15 +101,15 @@ class BetOutlook:
 
     def _wanted(self, known: Known) -> tuple[Value, Known]:
         """Where the conditions may call for the bet, and what is known there."""
-        wager = self._spots.wager
+        wager = self._chooser.wager
         known = known.given(True, wager.when).given(False, wager.take_down)
         return may_be(True, wager.when, known) & may_be(False, wager.take_down, known), known
 
     def system_stake(self, turn: Turn, at: Ints) -> Ints | None:
         """The stake in these lanes, if it comes from a system or a share of the bankroll."""
-        if isinstance(self._spots.wager.staking, Expr):
+        if isinstance(self._chooser.wager.staking, Expr):
             return None
-        asked = self._spots.asked(turn, 0, True)
+        asked = self._chooser.stake(turn, spot=0)
         return None if asked is None else asked.take(at)
 
     def cheapest(self, turn: Turn, at: Ints, futures: Mapping[str, Future]) -> Value:
@@ -128,13 +129,13 @@ class BetOutlook:
 
         possible, known = self._wanted(Known(lambda k: exact[k] if k in exact else now(k), loose))
         if situations.reach is not None:
-            possible = possible & situations.reach.take(turn.cells[TABLE].take(at), axis=1)
+            possible = possible & situations.reach.take(turn.lanes[TABLE].take(at), axis=1)
         cost = self._cost(turn, at, known)
         return np.atleast_2d(np.where(possible, cost, NO_BET)).min(axis=0)
 
     def _cost(self, turn: Turn, at: Ints, known: Known) -> Value:
-        spots = self._spots
-        wager, minimum = spots.wager, spots.bet.minimum
+        wager, spots = self._chooser.wager, self._chooser.spots
+        minimum = spots.bet.minimum
         if isinstance(wager.staking, Expr):
             low, high = bounds_of(wager.staking, known)
         else:
@@ -157,8 +158,8 @@ def _while_idle(turn: Turn, at: Ints) -> Names:
 class Outlook:
     """All the bets that a player could open with."""
 
-    def __init__(self, openers: Iterable[Spots], setup: Setup) -> None:
-        self.bets = {spots.bet.name: BetOutlook(spots, setup) for spots in openers}
+    def __init__(self, openers: Iterable[Chooser], setup: Setup) -> None:
+        self.bets = {each.wager.bet: BetOutlook(each, setup) for each in openers}
         watched = frozenset().union(*(bet.reads for bet in self.bets.values()))
         self._waiting = Waiting(setup.strategy, setup.machine, watched)
         self._on_counters = [bet for bet in self.bets.values() if bet.reads & self._waiting.moving]
@@ -195,6 +196,6 @@ class Outlook:
 
         stakes = (bet.system_stake(turn, at) for bet in self._on_counters)
         key = [turn.names(word).take(at) for word in self._own_names]
-        key += [turn.cells[TABLE].take(at), *(stake for stake in stakes if stake is not None)]
+        key += [turn.lanes[TABLE].take(at), *(stake for stake in stakes if stake is not None)]
         self._memo = self._memo or Memo(len(key))
         return self._memo.answers(key, work_out)

@@ -24,7 +24,7 @@ class Settlement:
 
 
 class Payer:
-    """Lookups by *code*, which is `position * outcomes + outcome`."""
+    """Its arrays are read by *code*, which is `position * outcomes + outcome`."""
 
     def __init__(self, own: BetMachine, table: TableMachine, theory: Theory | None) -> None:
         bet = self.bet = own.bet

@@ -1,4 +1,4 @@
-"""Betting systems at work. Each keeps its memory in a few rows of the lanes' cells."""
+"""Betting systems at work. Each keeps its memory in a few rows of the lanes."""
 
 from fractions import Fraction
 from typing import Protocol

@@ -1,0 +1,85 @@
+"""From a log of rolls to the findings of a replay."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._analysis.notices import about_bets
+from simcasino._analysis.replay.ledger import Bookkeeper
+from simcasino._analysis.study.subject import machine_for
+from simcasino._analysis.study.summary import session_terms
+from simcasino._compile.machine import Machine
+from simcasino._errors import InputError, Place
+from simcasino._exact.bets import solve_bets
+from simcasino._model.arrays import Ints
+from simcasino._model.dice import Face, face_codes
+from simcasino._model.game import Game
+from simcasino._model.log import RollLog
+from simcasino._model.strategy import Session, Strategy
+from simcasino._results.replay import ReplayFindings
+from simcasino._session.lanes import CUT, HANDLE, LEAVING, REFUSED, Setup
+
+_MOST_ROLLS = 2 * _limits.REPLAY_ROLLS  # with room to play out
+
+
+def replayed(
+    game: Game, strategy: Strategy, session: Session, log: RollLog, place: Place
+) -> ReplayFindings:
+    """`place` is where the log came from."""
+    if log.counts is not None:
+        raise InputError("this is a table of counts, and a replay needs the rolls in order", place)
+    if min(log.rolls, session.rounds) > _limits.REPLAY_ROLLS:
+        cause = f"a replay plays at most {_limits.REPLAY_ROLLS:,} rounds. Give --rounds."
+        raise InputError(cause, place)
+    machine = machine_for(game, strategy)
+    rolls, outcomes = _recorded(log, machine, place)
+    keeper = Bookkeeper(Setup(machine, strategy, session), len(outcomes))
+    keeper.play(rolls, outcomes)
+
+    warnings = [*_about_bets(machine), *log.notes]
+    if keeper.phase == LEAVING:
+        warnings.append("The rolls ran out during the play-out, so bets count at face value.")
+    kernel, chip = keeper.kernel, game.chip
+    bankroll, drop = int(kernel.bankroll()[0]), int(kernel.drop()[0])
+    return ReplayFindings(
+        _game=game,
+        warnings=tuple(warnings),
+        strategy=strategy.name,
+        terms=replace(session_terms(session, chip), cap=None),
+        rounds=len(keeper.rounds),
+        unused_rolls=log.rolls - len(keeper.rounds),
+        ending=keeper.ending,
+        bankroll=bankroll * chip,
+        standing=keeper.standing * chip,
+        net=(bankroll - drop) * chip,
+        drop=drop * chip,
+        handle=int(kernel.counts[HANDLE, 0]) * chip,
+        refused=int(kernel.counts[REFUSED, 0]),
+        cut=int(kernel.counts[CUT, 0]),
+        ledger=tuple(keeper.rounds),
+        closing=keeper.closing,
+    )
+
+
+def _about_bets(machine: Machine) -> list[str]:
+    try:
+        return about_bets(machine.game, solve_bets(machine).values())
+    except InputError:  # a bet that is too large to solve can still be dealt
+        notes = (note for own in machine.bets.values() for note in own.bet.notes)
+        return list(dict.fromkeys((*machine.game.notes, *notes)))
+
+
+def _recorded(log: RollLog, machine: Machine, place: Place) -> tuple[list[tuple[Face, ...]], Ints]:
+    """The first rolls as written, and their outcome columns."""
+    dice, outcomes = machine.game.dice, machine.outcomes
+    if log.faces is not None:
+        pairs = list(zip(dice, log.faces[:, :_MOST_ROLLS], strict=True))
+        faces = (np.array(list(die.ways), object)[row].tolist() for die, row in pairs)
+        codes = np.array([face_codes(die)[row] for die, row in pairs])
+        return list(zip(*faces, strict=True)), machine.column_of[outcomes.of_rolls(codes)]
+    if log.totals is None or set(outcomes.readings) - {"total"}:
+        raise InputError("this log has only totals, and these bets need each die's face", place)
+    totals = log.totals[:_MOST_ROLLS].astype(np.int64)
+    shown: list[tuple[Face, ...]] = [(total,) for total in totals.tolist()]
+    return shown, machine.column_of[outcomes.of_rolls(totals[None])]

@@ -1,0 +1,117 @@
+"""The interface of a kernel: some way of playing a batch of sessions, one to a lane.
+
+`play_sessions` drives any kernel in the same way. It calls `advance`, then `check_length`. It reads
+`phase`, and with `take` it parts the lanes that are over from those that go on.
+
+A new kernel says where its sessions stand (`worth`, `phase`, `reserve`), ends their betting when
+told (`_leave`), and plays a block of outcomes (`play`). After each round it must keep the measures
+and meet the stops on the net: `end_round` does both, or it may work on `measured`, `floor` and
+`ceiling` itself. It must give what the dealer gives, chip for chip, and a lane that is over must
+stay as it is, whatever is rolled.
+"""
+
+import copy
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+
+from simcasino._model.arrays import Array, Ints, Mask
+from simcasino._model.strategy import Session
+from simcasino._play.dice import SessionDice
+from simcasino._session.lanes import Books
+from simcasino._session.measures import MEASURES, by_name
+from simcasino._session.stops import NEVER, Gauge, Reason, stops_of
+
+_BLOCK = 32  # rounds
+
+
+class Kernel(ABC):
+    """Money is in `unit`s of chips, unless it says otherwise."""
+
+    # The arrays that have the lanes on their last axis. A kernel adds its own.
+    _ARRAYS: tuple[str, ...] = ("ids", "measured", "floor", "ceiling", "stop", "counts", "expected")
+
+    def __init__(self, session: Session, count: int, unit: int) -> None:
+        self.session = session
+        self.stops = stops_of(session)
+        self.unit = unit
+        self.ids = np.arange(count)  # each lane's session, within the batch
+        start = session.funds // unit
+        self.measured = np.array([np.full(count, measure.start(start)) for measure in MEASURES])
+        # A stop is met at a worth as low as the floor or as high as the ceiling.
+        room = self.stops.room(Gauge.NET)
+        self._has_floor, self._has_ceiling = room.floor > -NEVER, room.ceiling < NEVER
+        self.floor = np.full(count, start + room.floor // unit)
+        self.ceiling = np.full(count, start - -room.ceiling // unit)
+        self.stop = np.full(count, int(Reason.NONE))
+        books = Books.blank(count)
+        self.counts, self.expected = books.counts, books.expected  # in chips
+
+    @property
+    @abstractmethod
+    def worth(self) -> Ints: ...
+
+    @abstractmethod
+    def phase(self) -> Ints: ...
+
+    @abstractmethod
+    def reserve(self) -> Ints:
+        """In chips."""
+
+    @abstractmethod
+    def _leave(self, at: Ints) -> Mask:
+        """Ends the betting in these lanes, and says which were still betting."""
+
+    @abstractmethod
+    def play(self, block: Array) -> None:
+        """`block` has the outcomes, with shape (rounds, lanes), for up to 512 rounds."""
+
+    def advance(self, dice: SessionDice, most: int, ahead: int) -> int:
+        """Plays up to `most` rounds, and says how many. Dice may be drawn `ahead` rounds early."""
+        rounds = min(most, _BLOCK)
+        self.play(dice.take(rounds, self.ids, ahead))
+        return rounds
+
+    def bankroll(self) -> Ints:
+        """In chips."""
+        return self.worth * self.unit - self.reserve()
+
+    def drop(self) -> Ints:
+        """In chips."""
+        return self.session.funds - self.reserve()
+
+    def end_round(self) -> None:
+        worth, measured = self.worth, by_name(self.measured)
+        for measure in MEASURES:
+            measure.after_round(measured, worth)
+        if self._has_ceiling and (met := worth >= self.ceiling).any():
+            self._stop_for_net(np.flatnonzero(met))
+        if self._has_floor and (met := worth <= self.floor).any():
+            self._stop_for_net(np.flatnonzero(met))
+
+    def check_length(self, rounds: int) -> None:
+        """Ends all the betting, if this many rounds meet a stop."""
+        if reason := self.stops.reason(Gauge.ROUNDS, rounds):
+            self._stop(np.arange(len(self.ids)), np.full(len(self.ids), reason))
+
+    def _stop_for_net(self, at: Ints) -> None:
+        net = self.worth[at] * self.unit - self.session.funds
+        self._stop(at, self.stops.reason(Gauge.NET, net))
+
+    def _stop(self, at: Ints, reasons: Ints) -> None:
+        betting = self._leave(at)
+        self.stop[at[betting]] = reasons[betting]
+        self.floor[at], self.ceiling[at] = -NEVER, NEVER
+
+    def take(self, at: Ints) -> Self:
+        """A kernel with a copy of these lanes."""
+        part = copy.copy(self)
+        for name in self._ARRAYS:
+            setattr(part, name, getattr(self, name).take(at, axis=-1))
+        return part
+
+    def put(self, at: Ints, part: Self) -> None:
+        """Takes back lanes that were played apart."""
+        for name in self._ARRAYS:
+            getattr(self, name)[..., at] = getattr(part, name)

@@ -1,0 +1,96 @@
+"""What ends a session's betting. Whatever plays or steps a session asks here.
+
+A stop is a floor or a ceiling on one *gauge*. It is checked after each round, and a player who
+meets it makes no more bets. Ruin is not a stop: the dealer finds it when the next bet is due.
+
+>>> stops = stops_of(Session(bankroll=100, rounds=400, win_goal=50, stop_loss=30))
+>>> [Reason(each).name for each in stops.reason(Gauge.NET, np.array([-30, 49, 50]))]
+['STOP_LOSS', 'NONE', 'GOAL']
+>>> stops.room(Gauge.ROUNDS).ceiling
+400
+
+A new stop is a `Reason` and a line in `stops_of`. A new gauge is a row of the lanes, listed in
+`LANE_GAUGES` and kept up by the dealer; lookups, kernels and exact sessions then follow unaided.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from simcasino._model.arrays import Ints
+from simcasino._model.strategy import Session
+from simcasino._session.lanes import SHOOTERS
+
+NEVER = 2**62  # a ceiling that nothing reaches
+
+
+class Gauge(Enum):
+    NET = auto()  # in chips; read by whoever holds the money
+    ROUNDS = auto()  # read by whoever counts the rounds
+    SHOOTERS = auto()
+
+
+# The gauges that are part of a lane's state, with their rows. The dealer reads these.
+LANE_GAUGES = {Gauge.SHOOTERS: SHOOTERS}
+
+
+class Reason(IntEnum):
+    NONE = 0
+    GOAL = auto()
+    STOP_LOSS = auto()
+    LENGTH = auto()
+    CUT_SHORT = auto()  # an unlimited session met the cap on its rounds
+    SHOOTERS = auto()
+
+
+class Room(NamedTuple):
+    """Betting goes on while a gauge reads above the floor and below the ceiling."""
+
+    floor: int = -NEVER
+    ceiling: int = NEVER
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: Reason
+    gauge: Gauge
+    room: Room
+
+
+@dataclass(frozen=True)
+class Stops:
+    """Where several are met at once, the first gives the reason."""
+
+    each: tuple[Stop, ...]
+
+    def on(self, gauge: Gauge) -> list[Stop]:
+        return [stop for stop in self.each if stop.gauge is gauge]
+
+    def room(self, gauge: Gauge) -> Room:
+        """The readings at which no stop is met, for those who would rather not ask each round."""
+        rooms = [Room(), *(stop.room for stop in self.on(gauge))]
+        return Room(max(room.floor for room in rooms), min(room.ceiling for room in rooms))
+
+    def reason(self, gauge: Gauge, readings: Ints | int) -> Ints:
+        """The stop that each reading meets, or NONE."""
+        found = np.zeros(np.shape(readings), np.int64)
+        for stop in reversed(self.on(gauge)):
+            found[(readings <= stop.room.floor) | (readings >= stop.room.ceiling)] = stop.reason
+        return found
+
+    def without(self, reason: Reason) -> "Stops":
+        return Stops(tuple(stop for stop in self.each if stop.reason is not reason))
+
+
+def stops_of(session: Session) -> Stops:
+    length = Reason.CUT_SHORT if session.unlimited else Reason.LENGTH
+    stops = [Stop(length, Gauge.ROUNDS, Room(ceiling=session.rounds))]
+    if session.win_goal:
+        stops.append(Stop(Reason.GOAL, Gauge.NET, Room(ceiling=session.win_goal)))
+    if session.stop_loss:
+        stops.append(Stop(Reason.STOP_LOSS, Gauge.NET, Room(floor=-session.stop_loss)))
+    if session.shooters:
+        stops.append(Stop(Reason.SHOOTERS, Gauge.SHOOTERS, Room(ceiling=session.shooters)))
+    return Stops(tuple(stops))
