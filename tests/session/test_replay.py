@@ -2,6 +2,7 @@
 
 import pytest
 
+import simcasino
 from simcasino import _limits
 from tables import replay
 
@@ -48,3 +49,22 @@ def test_a_replay_warns_of_a_bet_that_favours_the_player(write):
 def test_a_bet_that_is_too_large_to_solve_is_still_replayed(write, monkeypatch):
     monkeypatch.setattr(_limits, "CHAIN_STEPS", 0)
     assert replay(write, "craps", "bets: {pass: 10}", [4, 4]).bankroll == 110
+
+
+SHORT_STAY = {"bets": {"pass": 10}, "session": {"bankroll": 100, "rounds": 1}}
+TWO_SHOOTERS = [7, 4, 7, 5, 7, 7]
+
+
+@pytest.mark.parametrize(
+    ("options", "limit", "rounds"),
+    [({}, 1, 1), ({"shooters": 2}, None, 5), ({"shooters": 2, "rounds": 3}, 3, 3)],
+)
+def test_shooters_lift_a_strategys_own_length_as_in_a_study(options, limit, rounds):
+    replayed = simcasino.replay("craps", TWO_SHOOTERS, strategy=SHORT_STAY, **options)
+    studied = simcasino.study("craps", strategy=SHORT_STAY, sessions=10, seed=1, **options)
+    assert replayed.terms.rounds == studied.strategies[0].terms.rounds == limit
+    assert replayed.rounds == rounds
+
+
+def test_with_no_length_a_replay_plays_every_roll():
+    assert simcasino.replay("craps", [(3, 4)] * 450, bets={"pass": 10}).rounds == 450

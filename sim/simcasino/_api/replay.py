@@ -1,15 +1,15 @@
 """simcasino.replay"""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import ClassVar
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from simcasino._analysis.replay.findings import replayed
 from simcasino._api import inputs
-from simcasino._api.inputs import Amount, Count, Source
+from simcasino._api.inputs import Amount, Count, Description, Source
 from simcasino._api.shown import Shown, View
 from simcasino._errors import InputError, Place
-from simcasino._read.logs import read_log
 from simcasino._report import replay as view
 from simcasino._results.replay import ReplayFindings
 
@@ -22,12 +22,12 @@ class ReplayResult(Shown, ReplayFindings):
 
 
 def replay(
-    game: Source,
-    rolls: Source,
+    game: Description,
+    rolls: Source | Iterable[Any],
     *,
     bets: inputs.Bets | None = None,
     system: str | None = None,
-    strategy: Source | None = None,
+    strategy: Description | None = None,
     bankroll: Amount | None = None,
     rounds: Count | None = None,
     hours: Amount | None = None,
@@ -39,8 +39,8 @@ def replay(
 ) -> ReplayResult:
     """Plays the recorded `rolls` with the dealer that `study` uses, and keeps a ledger.
 
-    With no limit on rounds, it plays until the rolls run out. The arguments are the options of
-    `simcasino replay`.
+    `rolls` is a file, a list, a numpy array or a polars frame. With no limit on rounds, it plays
+    until the rolls run out. The other arguments are the options of `simcasino replay`.
     """
     loaded = inputs.load(game).game
     chosen, *others = inputs.strategies(loaded, bets, system, strategy)
@@ -57,8 +57,7 @@ def replay(
         stop_loss=stop_loss,
         rebuys=rebuys,
     )
-    terms = replace(terms, rounds=terms.rounds or chosen.terms.rounds or "unlimited")
-    session = inputs.session_of(loaded, chosen, terms)
-    place = Place(inputs.path_of(rolls, "rolls"))
-    log = read_log(Path(place.source), loaded.dice)
+    session = inputs.session_of(loaded, chosen, terms, default_rounds="unlimited")
+    log = inputs.log_of(rolls, loaded.dice)
+    place = Place(os.fspath(rolls) if isinstance(rolls, str | os.PathLike) else "rolls")
     return ReplayResult(**vars(replayed(loaded, chosen, session, log, place)))
