@@ -2,7 +2,7 @@
 
 import simcasino
 from simcasino._analysis.fit import fitted
-from simcasino._analysis.study.subject import seat
+from simcasino._analysis.study.subject import prepare
 from simcasino._read.game.game import read_game
 from simcasino._read.nodes import parse_yaml
 from simcasino._read.strategy.strategy import find_strategy, read_strategy
@@ -14,7 +14,7 @@ def seated(game, strategy, session):
         chosen = read_strategy(parse_yaml(strategy, "inline"), game, "inline")
     else:
         chosen = find_strategy(strategy, game)
-    return seat(game, fitted(chosen, game), session)
+    return prepare(game, fitted(chosen, game), session)
 
 
 def replay(write, game, strategy, rolls, bankroll=100, **terms):

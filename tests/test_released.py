@@ -10,8 +10,15 @@ from released import CHECKPOINTS, COMMANDS, STORED, answer, figures, stored_answ
 
 ANSWERS = stored_answers()
 
-# Figures that may differ from the stored ones.
-FREE_TO_CHANGE = re.compile(r"version")
+# What a report says of its own reliability has been corrected, and calibration measures it. The
+# intervals here are those of means with no exact SD, and of differences.
+FREE_TO_CHANGE = re.compile(
+    r"version|(.*\.)?(checks|resolution)|(.*\.)?(warnings|failures)\..*"
+    r"|.*\.(theoretical_win|drawdown|refused|cut)\.(low|high)|.*theoretical_win\.exact"
+    r"|differences\.\d\.(net|rounds)\.(low|high)"
+)
+# With no exact values, no mean has an exact SD.
+MEANS = re.compile(r"(study\.)?strategies\.\d\.(?!ruin|goal|ahead)\w+\.(low|high)")
 
 
 def same(stored, found):
@@ -22,6 +29,8 @@ def same(stored, found):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_released_command_keeps_its_answer(command):
     promised = {k: v for k, v in ANSWERS[command].items() if not FREE_TO_CHANGE.fullmatch(k)}
+    if any(key.endswith(".inexact") and why for key, why in promised.items()):
+        promised = {k: v for k, v in promised.items() if not MEANS.fullmatch(k)}
     found = dict(figures(answer(command)))
     pairs = {key: (value, found.get(key, "gone")) for key, value in promised.items()}
     assert {key: pair for key, pair in pairs.items() if not same(*pair)} == {}
@@ -32,4 +41,7 @@ def test_a_released_checkpoint_is_extended(name, tmp_path):
     command, _, larger = CHECKPOINTS[name]
     command = f"{command.format(larger)} --workers 1"
     path = shutil.copy(STORED / "checkpoints" / f"{name}.json", tmp_path)
-    assert answer(f"{command} --checkpoint {shlex.quote(path)}") == answer(f"{command} --seed 1")
+    resumed = answer(f"{command} --checkpoint {shlex.quote(path)}")
+    played_again = [each for each in resumed.pop("warnings") if "played again" in each]
+    assert len(played_again) == (name == "worked_stake")  # whose endings were not all counted
+    assert resumed.items() <= answer(f"{command} --seed 1").items()

@@ -5,27 +5,52 @@ import pytest
 import baselines
 import benchmark
 import calibrate
+from calibration import faulty, sound
+from calibration.trials import Trial
 from simcasino import Estimate
 
 
 @pytest.mark.parametrize(
-    "case", ["run sicbo, 400 rounds", "study a triple, 100 sessions", "audit 60 totals of 2d6"]
+    "case",
+    [
+        "run sicbo, 400 rounds",
+        "study a triple, 100 sessions",
+        "audit 60 totals of 2d6",
+        "inexact Martingale of 5 bets, 1,000 sessions",
+        "difference of two inexact jackpots, 1,000 sessions",
+    ],
 )
-def test_a_calibration_case_gives_figures_with_exact_values(case):
-    passed, figures = calibrate.CASES[case](1)
-    assert passed
-    assert all(value.exact is not None for _, value in figures)
+def test_a_calibration_case_gives_figures_with_their_true_values(case):
+    trial = sound.CASES[case](1)
+    assert trial.passed
+    assert trial.figures
+    assert all(value.exact is not None for _, value in trial.figures)
 
 
 @pytest.mark.parametrize(
-    ("alarms", "misses", "sound"), [(1, 50, True), (9, 50, False), (1, 70, False)]
+    ("alarms", "misses", "unsure", "met"),
+    [(1, 50, (), True), (9, 50, (), False), (1, 90, (), False), (1, 90, ("net",), True)],
 )
-def test_calibration_fails_on_false_alarms_and_on_low_coverage(alarms, misses, sound, monkeypatch):
+def test_calibration_fails_on_false_alarms_and_on_silent_misses(
+    alarms, misses, unsure, met, monkeypatch
+):
     def trial(seed):
-        return seed >= alarms, [("edge", Estimate(0, -1, 1, 2 if seed < misses else 0))]
+        return Trial(seed >= alarms, [("net", Estimate(0, -1, 1, 2 * (seed < misses)))], unsure)
 
-    monkeypatch.setitem(calibrate.CASES, "made up", trial)
-    assert calibrate.measure("made up", 1000)[1] == sound
+    monkeypatch.setitem(sound.CASES, "made up", trial)
+    assert calibrate.coverage("made up", 1000)[1] == met
+
+
+@pytest.mark.parametrize(("found", "met"), [(900, True), (830, False)])
+def test_calibration_fails_on_low_power(found, met, monkeypatch):
+    monkeypatch.setitem(faulty.CASES, "made up", lambda seed: Trial(passed=seed >= found))
+    assert calibrate.power("made up", 1000)[1] == met
+
+
+@pytest.mark.parametrize("fault", [faulty.moved(faulty._hardest), faulty.mispaid])
+def test_a_fault_is_of_the_size_asked_for(fault):
+    before, after = (w.nets @ w.every_chance for w in (faulty.JACKPOT, fault(faulty.JACKPOT, 0.1)))
+    assert after - before == pytest.approx(0.1)
 
 
 def test_the_baselines_do_the_work_that_they_claim():

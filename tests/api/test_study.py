@@ -182,6 +182,7 @@ def test_money_is_in_the_games_units(write):
         ({"shooters": 2}, "has none"),
         ({"bankroll": 10.5}, "Use 10 or 11"),
         ({"hold_over": 10, "seats": 4}, "Use 8 or 12"),
+        ({"hold_over": 3, "seats": 6}, "with 6 seats, 3 does not fill whole tables. Use 6."),
         ({"risk": "5%", "rounds": "unlimited"}, "no end"),
     ],
 )

@@ -9,8 +9,9 @@ import pytest
 import yaml
 
 from simcasino._errors import InputError
-from simcasino._exact.orders import Fairness, analyse_orders
+from simcasino._exact.orders import analyse_orders
 from simcasino._model.dice import Die, fair_die
+from simcasino._model.orders import Fairness
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 FAIR = Fairness(go_first=True, place=True, permutation=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simcasino._stats import intervals, verdict
+from simcasino._stats import intervals, tails, verdict
 from simcasino._stats.hold import hold_band
 from simcasino._stats.verdict import Check
 
@@ -26,7 +26,7 @@ def test_huge_counts_keep_their_accuracy(trials):
     sd = math.sqrt(trials * 3 / 16)
     found = intervals.proportion(trials // 4, trials)
     assert (found.high - 0.25) * trials / sd == pytest.approx(1.96, abs=0.001)
-    p = verdict.binomial_p(trials // 4 + round(4 * sd), trials, 0.25)
+    p = tails.binomial_p(trials // 4 + round(4 * sd), trials, 0.25)
     assert p == pytest.approx(2 * stats.norm.sf(4), rel=0.01)
 
 
@@ -63,7 +63,7 @@ def test_a_paired_difference_is_covered(gain, loss):
 
 @pytest.mark.parametrize("hits", [0, 3, 9, 30])
 def test_the_bound_for_a_mean_is_never_below_the_true_p_value(hits):
-    bound = verdict.chernoff_p(
+    bound = tails.chernoff_p(
         np.array([-1.0, 180]), np.array([0.99, 0.01]), 181 * hits / 500 - 1, 500
     )
     truth = min(1, 2 * min(stats.binom.cdf(hits, 500, 0.01), stats.binom.sf(hits - 1, 500, 0.01)))

@@ -59,21 +59,22 @@ def material(change: float, edge: float) -> bool:
     return abs(change) >= max(_LEAST_CHANGE, _LEAST_SHARE * abs(edge))
 
 
-def about_rounding(odds: BetOdds, stakes: Iterable[int], chip: Fraction) -> Iterator[str]:
-    """At whichever of these stakes, in chips, rounding changes the edge most."""
+def can_round(bet: Bet) -> bool:
+    return bool(bet.commission) or any((p.amount or 0).denominator > 1 for p in bet.prizes)
+
+
+def about_rounding(odds: BetOdds, stake: int, chip: Fraction) -> Iterator[str]:
+    """At a stake of so many chips."""
     bet = odds.bet
-    if not bet.commission and all((p.amount or 0).denominator == 1 for p in bet.prizes):
-        return
-    edges = {stake: rounded_edge(bet, odds.chances, stake) for stake in sorted(set(stakes))}
-    stake = max(edges, key=lambda stake: abs(edges[stake] - odds.edge), default=0)
-    if not stake or not material(float(edges[stake] - odds.edge), float(odds.edge)):
+    edge = rounded_edge(bet, odds.chances, stake) if can_round(bet) else odds.edge
+    if not material(float(edge - odds.edge), float(odds.edge)):
         return
     cause = f"rounding to chips of {show_amount(chip)} makes"
     if bet.commission and not any(_fee(bet, stake, pays) for pays in bet.pays):
         cause = "the commission rounds to nothing, which makes"
     yield (
         f'At a stake of {show_amount(stake * chip)} on "{bet.name}", {cause} the edge '
-        f"{_share(edges[stake])}, not {_share(odds.edge)}."
+        f"{_share(edge)}, not {_share(odds.edge)}."
     )
 
 

@@ -3,15 +3,18 @@
 import io
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
+from simcasino._analysis.found import Found, SessionRows
 from simcasino._errors import InputError, Place, suggest
 from simcasino._files import write_text
 from simcasino._report import data, targets
 from simcasino._report.document import Document
 from simcasino._results.common import Findings
+from simcasino._results.sheet import Sheet
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,8 +30,16 @@ class View(Protocol):
     def tables(self, found: Any) -> dict[str, list[Any]]: ...
 
 
-class Shown:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Shown(Findings):
     _view: ClassVar[View]
+    _sheet: Callable[[], Sheet] | None = field(default=None, compare=False)
+    _rows: SessionRows | None = field(default=None, compare=False)
+
+    @classmethod
+    def _of(cls, found: Found[Findings]) -> Self:
+        given = {each.name: getattr(found.findings, each.name) for each in fields(found.findings)}
+        return cls(**given, _sheet=found.sheet, _rows=found.rows)
 
     def to_json(self) -> str:
         """The object that the command prints with --json."""
@@ -49,9 +60,9 @@ class Shown:
         """Writes one self-contained page, as --html does."""
         from simcasino._report.page import page
 
-        found = cast(Findings, self)
-        targets.check_page(Path(path), found._game.sources)
-        write_text(Path(path), page(found, partial(self._view.document, self)))
+        targets.check_page(Path(path), self._game.sources)
+        sheet = self._sheet() if self._sheet else None
+        write_text(Path(path), page(self, partial(self._view.document, self), sheet))
 
     def write_tables(
         self, folder: str | os.PathLike[str], *, format: str = "csv", per_session: bool = False
@@ -69,7 +80,7 @@ class Shown:
             if (source := self._session_source()) is None:
                 raise InputError("this result has no sessions to list", Place("--per-session"))
             tables[targets.SESSIONS] = source()
-        sources = cast(Findings, self)._game.sources
+        sources = self._game.sources
         return export(Path(folder), tables, format, self._view.payload(self), sources)
 
     def _session_source(self) -> "Callable[[], Iterable[pl.DataFrame]] | None":

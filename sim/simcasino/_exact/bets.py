@@ -10,8 +10,9 @@ from simcasino._compile.machine import STANDS, Machine
 from simcasino._compile.track import Track, track_of
 from simcasino._errors import InputError
 from simcasino._exact.chains import Row, long_run, solve
-from simcasino._exact.situations import Situation, edge_if_taken_down, situations_of
+from simcasino._exact.situations import edge_if_taken_down, situations_of
 from simcasino._exact.ways import column_ways
+from simcasino._model.chances import Situation
 from simcasino._model.game import Bet, Claim, Prize, Result
 from simcasino._model.rules import Rule
 

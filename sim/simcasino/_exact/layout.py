@@ -3,31 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
 from simcasino._compile.machine import STANDS, Machine
 from simcasino._errors import InputError, Place
 from simcasino._exact.ways import column_ways
-
-
-@dataclass(frozen=True)
-class LayoutOutcome:
-    net: Fraction
-    ways: int
-    probability: Fraction
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The player's net result of one round, in the game's units, before rounding to chips."""
-
-    stakes: dict[str, Fraction]
-    mean: Fraction
-    variance: Fraction
-    sd: float
-    edge: Fraction
-    distribution: tuple[LayoutOutcome, ...]
+from simcasino._model.chances import Layout, LayoutOutcome
 
 
 def solve_layout(machine: Machine, stakes: Mapping[str, Fraction]) -> Layout:

@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,58 +10,13 @@ from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array
 from simcasino._model.dice import Die, roll_count
+from simcasino._model.orders import Fairness, OrderAnalysis, OrderCount, Subset
 
 # A step is one face visited in 64-bit arithmetic. The limit is some twenty seconds of them.
 _STEPS = 6_000_000_000
 _STEPS_PER_BIG_INTEGER = 25
 
 _Counts = dict[tuple[int, ...], int]  # dice by position, first player first -> rolls of those dice
-
-
-@dataclass(frozen=True)
-class Fairness:
-    """Equally likely: each die to go first, each die to take each place, each whole order."""
-
-    go_first: bool
-    place: bool
-    permutation: bool
-
-
-@dataclass(frozen=True)
-class Subset:
-    """Some of the dice, rolled without the others."""
-
-    dice: tuple[str, ...]
-    fairness: Fairness
-    ties: int
-    rolls: int
-
-
-@dataclass(frozen=True)
-class OrderCount:
-    order: tuple[str, ...]  # first player first
-    count: int
-
-
-@dataclass(frozen=True)
-class OrderAnalysis:
-    """A roll in which any two dice tie is in no order, and makes the set unfair at every level."""
-
-    names: tuple[str, ...]
-    rolls: int
-    ties: int
-    orders: tuple[OrderCount, ...]  # as itertools.permutations lists them
-    places: tuple[tuple[int, ...], ...]  # [die][place], over untied rolls
-    fairness: Fairness
-    subsets: tuple[Subset, ...]  # every proper subset of two or more, smallest first
-
-    @property
-    def most_likely(self) -> OrderCount:
-        return max(self.orders, key=lambda order: order.count)
-
-    @property
-    def least_likely(self) -> OrderCount:
-        return min(self.orders, key=lambda order: order.count)
 
 
 def analyse_orders(dice: Sequence[Die], lowest_first: bool) -> OrderAnalysis:

@@ -12,7 +12,6 @@ With L[p] for the expected loss of a bet that stands at position p,
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -21,6 +20,7 @@ from simcasino._compile.machine import STANDS, BetMachine, Machine
 from simcasino._exact.chains import Row, solve
 from simcasino._exact.ways import column_chances, column_ways
 from simcasino._model.arrays import Ints, group_rows
+from simcasino._model.chances import Situation
 from simcasino._model.dice import Die, face_code
 from simcasino._model.expr import SET_SIZE
 from simcasino._model.rules import Variable
@@ -28,14 +28,6 @@ from simcasino._model.rules import Variable
 _LOSS = -1  # a key of the chain with no row: it gathers the expected loss
 _MERGE_PASSES = 64
 _ROLLS_AHEAD = 200  # how far the search for a moment to take a bet down looks
-
-
-@dataclass(frozen=True)
-class Situation:
-    """`when` is a condition on the table's state, such as `point in [6, 8]`."""
-
-    when: str
-    edge: Fraction
 
 
 def situations_of(machine: Machine, name: str) -> tuple[Situation, ...]:

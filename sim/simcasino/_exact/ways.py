@@ -4,7 +4,6 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -14,18 +13,10 @@ from simcasino._compile.machine import Machine
 from simcasino._compile.outcomes import steps
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Floats
+from simcasino._model.chances import Combination
 from simcasino._model.dice import Die, Face, roll_count
 
 _POLYNOMIAL_STEPS = 30_000_000
-
-
-@dataclass(frozen=True)
-class Combination:
-    """Faces in any order. `ways` is `permutations` unless faces are weighted or repeated."""
-
-    faces: tuple[Face, ...]
-    permutations: int
-    ways: int
 
 
 def reading_ways(dice: Sequence[Die], readings: tuple[str, ...]) -> tuple[Array, list[int]]:

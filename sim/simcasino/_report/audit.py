@@ -30,7 +30,7 @@ def _tests(tests: Sequence[AuditTest], full: bool) -> Iterator[Block]:
             _LABELS[test.kind].format(test.name),
             words.number(test.chi_square, 4 if test.chi_square < 1e4 else 0),
             words.count(test.df),
-            f"{test.p_value:.3g}" if test.p_value else "<1e-300",
+            words.p_value(test.p_value, test.bound, 3),
             test.method,
             "" if test.passed else "FAIL",
         )
@@ -89,11 +89,12 @@ def _resolution(found: AuditFindings) -> Paragraph:
         return Paragraph("Resolution: these are too few rolls to be sure of finding any bias.")
     fit = max(fits, key=lambda fit: fit.resolution or 0)
     chance = max(seen.share.exact or 0 for seen in fit.values)
+    biased = min(chance + words.rounded_up(fit.resolution or 0), 1)
     places = max(1, len(rough_percent(fit.resolution or 0).partition(".")[2]) - 1)
     return Paragraph(
         f"Resolution: about 9 times in 10, this many rolls would find a "
         f"{'face' if found.dice else 'total'} that came "
-        f"{words.percent(chance + (fit.resolution or 0), places)} of the time instead of "
+        f"{words.percent(biased, places)} of the time instead of "
         f"{words.percent(chance, places)}. A smaller bias may well pass."
     )
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from simcasino._exact.layout import Layout
+from simcasino._errors import first_few
+from simcasino._model.chances import Layout
 from simcasino._model.money import show_amount
 from simcasino._report import gofirst, words
 from simcasino._report.data import Record, header, record
@@ -12,11 +13,12 @@ from simcasino._report.document import Bars, Block, Document, Heading, Paragraph
 from simcasino._results.exact import ClaimCheck, ExactBet, ExactFindings
 
 _TOTALS_LISTED = 40
+_SITUATIONS_LISTED = 8  # of one bet
 
 
 def likeness(bet: ExactBet) -> Hashable:
     prizes = tuple((prize.net, prize.probability) for prize in bet.prizes)
-    return bet._bet.family, prizes, bet.rounds_per_decision
+    return bet._bet.family, prizes, bet.rounds_per_decision, bet.situations
 
 
 def document(found: ExactFindings, full: bool) -> Document:
@@ -26,6 +28,7 @@ def document(found: ExactFindings, full: bool) -> Document:
     else:
         blocks += _totals(found, full)
         blocks += _bets(found.bets, full) if found.bets else ()
+        blocks += situation_blocks(found.bets, full)
         blocks += gofirst.blocks(found.go_first, full) if found.go_first else ()
     if found.combinations:
         weighted = any(each.ways != each.permutations for each in found.combinations)
@@ -124,6 +127,30 @@ def _bets(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
         yield Paragraph('"An hour" is the number of stakes lost in an hour of play.', "note")
 
 
+def situation_blocks(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
+    rows, hidden = [], 0
+    for group in words.grouped((bet for bet in bets if bet.situations), likeness, full):
+        label, situations = words.group_label(group[0].name, len(group)), group[0].situations
+        shown = situations if full else situations[:_SITUATIONS_LISTED]
+        hidden += len(situations) - len(shown)
+        rows += [
+            ("" if i else label, each.when, words.percent(each.edge), words.fraction(each.edge))
+            for i, each in enumerate(shown)
+        ]
+    if not rows:
+        return
+    yield Heading("Edges that depend on the moment")
+    yield Tabular(("Bet", "Made when", "Edge", "Exactly"), rows, (0, 1))
+    text = "The best for the player comes first. Elsewhere, an edge is for betting at every chance."
+    yield Paragraph(text + f" --all shows {hidden:,} more." * bool(hidden), "note")
+    if beaten := [bet.name for bet in bets if bet.situations and bet.least_edge < 0]:
+        yield Paragraph(f"A player who waits for the moment can beat {first_few(beaten)}.", "bad")
+
+
+def situation_rows(bets: Sequence[ExactBet]) -> list[Record]:
+    return [{"bet": bet.name, **record(each)} for bet in bets for each in bet.situations]
+
+
 def _layout(layout: Layout) -> Iterator[Block]:
     yield Heading("Layout, for one round")
     stakes = ", ".join(f"{name} {show_amount(stake)}" for name, stake in layout.stakes.items())
@@ -162,8 +189,9 @@ def payload(found: ExactFindings) -> Record:
 def tables(found: ExactFindings) -> dict[str, list[Any]]:
     return {
         "layout": list(found.layout.distribution) if found.layout else [],
-        "bets": [record(bet, without=("prizes",)) for bet in found.bets],
+        "bets": [record(bet, without=("prizes", "situations")) for bet in found.bets],
         "prizes": [{"bet": bet.name, **record(p)} for bet in found.bets for p in bet.prizes],
+        "situations": situation_rows(found.bets),
         **(gofirst.tables(found.go_first) if found.go_first else {}),
         "totals": list(found.totals),
         "combinations": list(found.combinations),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from simcasino._exact.orders import OrderAnalysis
+from simcasino._model.orders import OrderAnalysis
 from simcasino._report import canvas, words
 from simcasino._report.markup import Chart
 from simcasino._results.run import Trace

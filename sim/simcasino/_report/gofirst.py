@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from simcasino._exact.orders import Fairness, OrderAnalysis
+from simcasino._model.orders import Fairness, OrderAnalysis
 from simcasino._report import words
 from simcasino._report.data import Record, record
 from simcasino._report.document import Block, Heading, Paragraph, Tabular

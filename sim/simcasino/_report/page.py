@@ -1,20 +1,19 @@
 """One self-contained page for any result: what goes on it, and in what order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from simcasino._compile.compile import compile_game
-from simcasino._errors import InputError
-from simcasino._exact.bets import solve_bets
-from simcasino._exact.ways import total_ways
+from simcasino._model.game import Game
 from simcasino._play.stream import STREAM_VERSION
 from simcasino._report import game_charts, gofirst, sheet, study_charts, words
 from simcasino._report.document import Document, Heading, Paragraph
+from simcasino._report.exact import situation_blocks
 from simcasino._report.markup import Chart, Facts, Gallery, Listing, Part, Section, whole_page
 from simcasino._report.written import Written, read_written
 from simcasino._results.common import Findings
-from simcasino._results.exact import ExactBet, ExactFindings, exact_bet
+from simcasino._results.exact import ExactFindings
 from simcasino._results.run import RunFindings
+from simcasino._results.sheet import Sheet
 from simcasino._results.study import StudyFindings
 from simcasino._version import __version__
 
@@ -22,7 +21,7 @@ _TOTALS_LISTED = 120
 _ORDERS_LISTED = 720
 
 
-def page(found: Findings, document: Callable[[bool], Document]) -> str:
+def page(found: Findings, document: Callable[[bool], Document], of_game: Sheet | None) -> str:
     """`document(full)` gives what the terminal shows."""
     condensed = _too_long(found)
     shown = document(not condensed)
@@ -30,10 +29,10 @@ def page(found: Findings, document: Callable[[bool], Document]) -> str:
     if condensed:
         note = "Long tables are condensed. --all prints every row, and --out writes them."
         results.insert(0, Paragraph(note, "note"))
-    sections = [Section("Charts", list(_charts(found))), Section("Results", results)]
-    if isinstance(found, ExactFindings | RunFindings | StudyFindings):
+    sections = [Section("Charts", list(_charts(found, of_game))), Section("Results", results)]
+    if of_game:
         written = read_written(found._game)
-        sections.append(Section("Math sheet", list(_sheet(found, written))))
+        sections.append(Section("Math sheet", list(_sheet(found._game, of_game, written))))
         sections.append(Section("Game files", list(_appendix(written))))
     return whole_page(shown, list(_lead(found)), sections)
 
@@ -65,17 +64,16 @@ def _lead(found: Findings) -> Iterator[Part]:
     yield Facts([*facts, ("Made by", f"simcasino {__version__}")])
 
 
-def _charts(found: Findings) -> Iterator[Part]:
+def _charts(found: Findings, of_game: Sheet | None) -> Iterator[Part]:
     charts: list[Chart] = []
     if analysis := getattr(found, "go_first", None):
         charts.append(game_charts.places(analysis))
-    if isinstance(found, ExactFindings) and found.totals:
-        charts.append(game_charts.totals({each.total: each.ways for each in found.totals}))
+    if not isinstance(found, StudyFindings):
+        charts += _totals(of_game)
     study = found if isinstance(found, StudyFindings) else None
     if isinstance(found, RunFindings):
         study = found.study
-        charts += _totals(found)
-        charts += game_charts.convergence(found._trace())
+        charts += game_charts.convergence(of_game.trace) if of_game and of_game.trace else ()
         charts += game_charts.against_exact("edge", [(bet.name, bet.edge) for bet in found.bets])
         orders = [(gofirst.order_text(each.order), each.share) for each in found.orders]
         charts += game_charts.against_exact("share", orders)
@@ -86,23 +84,20 @@ def _charts(found: Findings) -> Iterator[Part]:
             charts.append(study_charts.finals(each, f"Final bankrolls{whose}"))
         charts.append(study_charts.survival(study.strategies))
     if isinstance(found, StudyFindings):
-        charts += _totals(found)
+        charts += _totals(of_game)
     if charts:
         yield Gallery(charts)
 
 
-def _totals(found: Findings) -> list[Chart]:
-    game = found._game
-    if not game.bets or not all(die.numeric for die in game.dice):
+def _totals(of_game: Sheet | None) -> list[Chart]:
+    if not of_game or not of_game.totals:
         return []
-    try:
-        return [game_charts.totals(total_ways(game.dice))]
-    except InputError as error:
-        return [Chart("Distribution of totals", f"Not drawn: {error.cause}", "")]
+    if isinstance(of_game.totals, str):
+        return [Chart("Distribution of totals", f"Not drawn: {of_game.totals}", "")]
+    return [game_charts.totals({each.total: each.ways for each in of_game.totals})]
 
 
-def _sheet(found: Findings, written: Written | None) -> Iterator[Part]:
-    game = found._game
+def _sheet(game: Game, of_game: Sheet, written: Written | None) -> Iterator[Part]:
     if game.description:
         yield Paragraph(game.description)
     yield from sheet.equipment(game, written)
@@ -111,22 +106,12 @@ def _sheet(found: Findings, written: Written | None) -> Iterator[Part]:
             "The game's files have changed or cannot be read again, so their text is left out, "
             "and with it any definitions, table rules, starting states and maximum odds."
         )
-    try:
-        bets = _exact_bets(found)
-    except InputError as error:  # a study needs only its own bets to be within the limits
-        yield Paragraph(f"There is no pay table: {error.cause}", "bad")
-        return
-    if bets:
-        yield from sheet.pay_table(bets)
-        yield from sheet.prizes(bets, game, written)
-
-
-def _exact_bets(found: Findings) -> Sequence[ExactBet]:
-    if isinstance(found, ExactFindings):
-        return found.bets
-    if isinstance(found, RunFindings):
-        return [bet._exact for bet in found.bets]
-    return [exact_bet(odds, found._game) for odds in solve_bets(compile_game(found._game)).values()]
+    if isinstance(of_game.bets, str):
+        yield Paragraph(f"There is no pay table: {of_game.bets}", "bad")
+    elif of_game.bets:
+        yield from sheet.pay_table(of_game.bets)
+        yield from situation_blocks(of_game.bets, full=True)
+        yield from sheet.prizes(of_game.bets, game, written)
 
 
 def _appendix(written: Written | None) -> Iterator[Part]:

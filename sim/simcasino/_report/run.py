@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from simcasino._errors import first_few
 from simcasino._model.money import rough_percent
 from simcasino._report import gofirst, study, words
 from simcasino._report.data import Record, header, record, verdict_keys
 from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
-from simcasino._report.exact import claim_blocks, likeness
+from simcasino._report.exact import claim_blocks, likeness, situation_blocks, situation_rows
 from simcasino._results.run import RunBet, RunFindings
 from simcasino._stats.intervals import Estimate
 
@@ -66,22 +67,29 @@ def _resolution(found: RunFindings) -> Iterator[Block]:
     judged = sorted((bet.resolution, i) for i, bet in enumerate(found.bets) if bet.resolution)
     if judged:
         ends = [
-            f"{rough_percent(error)} on {found.bets[i].name}"
+            f"{rough_percent(words.rounded_up(error))} on {found.bets[i].name}"
             for error, i in dict.fromkeys((judged[0], judged[-1]))
         ]
         yield Paragraph(
             f"Resolution: 9 times in 10 this run would find an edge that was off by {ends[0]}"
             + (f" (the finest), or by {ends[1]} (the coarsest)." if len(ends) > 1 else ".")
         )
-    if blind := sum(bet.resolution is None for bet in found.bets):
-        yield Paragraph(f"{words.plural(blind, 'bet')} had too few decisions to be judged.")
+        yield Paragraph("A prize that the game does not list is found only if it comes.", "note")
+    if blind := [bet.name for bet in found.bets if bet.resolution is None]:
+        yield Paragraph(
+            f"There is no resolution for {first_few(blind)}: a prize is too rare in this many "
+            "rounds, so its pay could be wrong by any amount. Play more rounds.",
+            "bad",
+        )
     if found.go_first:
         errors = [each.resolution for each in found.orders]
-        worst = 1.0 if None in errors else max(error or 0 for error in errors)
+        finds = "these are too few rounds to be sure of finding any error"
+        if None not in errors:
+            worst = rough_percent(words.rounded_up(max(error or 0 for error in errors)))
+            finds = f"9 times in 10 this run would find an order whose chance was off by {worst}"
         yield Paragraph(
-            f"Resolution: 9 times in 10 this run would find an order whose chance was off by "
-            f"{rough_percent(worst)}. Simulation cannot prove fairness: a set can be unfair "
-            f"by as little as one roll in {words.count(found.go_first.rolls)}."
+            f"Resolution: {finds}. Simulation cannot prove fairness: a set can be unfair by as "
+            f"little as one roll in {words.count(found.go_first.rolls)}."
         )
         settled = gofirst.fairness_sentence(found.go_first)
         if found.actual:
@@ -94,6 +102,7 @@ def document(found: RunFindings, full: bool) -> Document:
     if found.actual:
         blocks.append(Paragraph(f"Played with {found.actual}, and judged against {found.game}."))
     blocks += _bets(found.bets, full) if found.bets else ()
+    blocks += situation_blocks([bet._exact for bet in found.bets], full)
     blocks += _orders(found, full) if found.orders else ()
     if found.study:
         blocks.append(
@@ -120,7 +129,8 @@ def payload(found: RunFindings) -> Record:
 
 def tables(found: RunFindings) -> dict[str, list[Any]]:
     return {
-        "bets": list(found.bets),
+        "bets": [record(bet, without=("situations",)) for bet in found.bets],
+        "situations": situation_rows([bet._exact for bet in found.bets]),
         "orders": list(found.orders),
         "claims": list(found.claims),
         **(study.tables(found.study) if found.study else {}),

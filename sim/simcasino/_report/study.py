@@ -10,7 +10,6 @@ from simcasino._report.data import Record, as_numbers, header, record, verdict_k
 from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.study import (
     BankrollNeeded,
-    Difference,
     HoldBand,
     SessionTerms,
     StrategyFindings,
@@ -46,11 +45,13 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
     if found.description:
         yield Paragraph(found.description, "note")
     spread = {each.percent: each.bankroll for each in found.percentiles}
+    no_stake = found.no_stake.estimate or found.no_stake.exact
     rows: list[tuple[str, Estimate | None, bool]] = [
         ("Ruin", found.ruin, True),
         ("Goal reached", found.goal if terms.win_goal else None, True),
         ("Stop-loss reached", found.stop_loss if terms.stop_loss else None, True),
         ("Cut short", found.cut_short if found.cut_short.estimate else None, True),
+        ("Left, stake too small", found.no_stake if no_stake else None, True),
         ("Leaves ahead", found.ahead, True),
         ("Net", None if brief else found.net, False),
         ("Final bankroll, mean", found.final_bankroll, False),
@@ -66,38 +67,57 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
         ("  theoretical win", found.theoretical_win, False),
         ("  hold (win / drop)", found.hold, True),
     ]
-    cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows if value]
+    unsure = [getattr(found, key) for key in found.unsure]
+    cells = [
+        (label + " *" * any(value is each for each in unsure), *words.estimate_cells(value, share))
+        for label, value, share in rows
+        if value
+    ]
     yield Tabular(("Per session", *_COLUMNS), cells)
     if found.inexact:
         yield Paragraph(f"No exact values: {found.inexact}.", "note")
-    if found.widened:
+    if any(row[0].endswith("*") for row in cells):
+        text = "* This interval may be too narrow: rare, large sessions may not have come."
+        yield Paragraph(text, "bad")
+    elif found.widened:
         text = "These sessions lack some rare, large results, so the intervals on the net are "
-        yield Paragraph(f"{text}widened. The theoretical win is the better guide.", "bad")
+        yield Paragraph(f"{text}widened.", "bad")
+    if found.expected_win is not None:
+        yield Paragraph(
+            "The theoretical win leaves out rounding to chips, and bets that are never decided. "
+            f"With those, the casino could expect to win {words.number(found.expected_win)}."
+        )
     if found.cut_short.estimate:
         cut = f"{words.percent(found.cut_short.estimate)} of sessions were still going"
         yield Paragraph(f"{cut} after {terms.cap:,} rounds, and were cut short.", "bad")
     if found.hold_band:
-        yield Paragraph(_band_text(found.hold_band))
+        yield Paragraph(_band_text(found.hold_band, "hold" in found.unsure))
     if found.needed:
         yield Paragraph(_needed_text(found.needed))
 
 
-def _band_text(band: HoldBand) -> str:
+def _band_text(band: HoldBand, unsure: bool) -> str:
+    if not math.isfinite(band.low):
+        return "One session is too few to give a band for the hold."
     dice = f"{band.seats} players share each roll" if band.seats > 1 else "no players share dice"
     return (
         f"Over {words.plural(band.sessions, 'session')}, where {dice}, the hold falls between "
         f"{words.percent(band.low)} and {words.percent(band.high)} 19 times in 20 (from the "
         f"{'exact' if band.exact else 'simulated'} distribution)."
-    )
+    ) + " The band may be too narrow, as the interval on the hold may be." * unsure
 
 
 def _needed_text(needed: BankrollNeeded) -> str:
     risk = f"a risk of ruin of at most {needed.risk * 100:g}%"
     if needed.bankroll is None:
-        return f"No bankroll up to {words.number(needed.searched_to)} gives {risk}."
-    bounds = f"{words.number(needed.low)} to {words.number(needed.high) or 'more'}"
+        what = "buy-in" if needed.buy_ins > 1 else "bankroll"
+        return f"No {what} up to {words.number(needed.searched_to)} gives {risk}."
+    bounds = words.span(words.number(needed.low), words.number(needed.high))
     how = "from exact chances" if needed.exact else f"95% interval {bounds}"
-    return f"For {risk}, bring {words.number(needed.bankroll)} ({how})."
+    if needed.buy_ins == 1:
+        return f"For {risk}, bring {words.number(needed.total)} ({how})."
+    each = f"{needed.buy_ins:,} buy-ins of {words.number(needed.bankroll)}"
+    return f"For {risk}, bring {words.number(needed.total)}, as {each} ({how})."
 
 
 def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
@@ -162,14 +182,37 @@ def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
         )
 
 
-def _differences(differences: Sequence[Difference], goals: bool) -> Iterator[Block]:
-    for each in differences:
+def _differences(found: StudyFindings) -> Iterator[Block]:
+    goals = any(each.terms.win_goal for each in found.strategies)
+    unsure = {each.name for each in found.strategies if "net" in each.unsure}
+    for each in found.differences:
         yield Heading(f"{each.strategy} less {each.baseline}, on the same dice")
         rows = [("Net", each.net, False), ("Ruin", each.ruin, True)]
         rows += [("Goal reached", each.goal, True)] if goals else []
         rows += [("Leaves ahead", each.ahead, True), ("Rounds at the table", each.rounds, False)]
         cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows]
         yield Tabular(("Difference", *_COLUMNS), cells)
+        if unsure & {each.strategy, each.baseline}:
+            yield Paragraph(
+                "The interval on the net may be too narrow, as one above may be.", "bad"
+            )
+
+
+def _resolution(strategies: Sequence[StrategyFindings]) -> Iterator[Block]:
+    blind = [f'"{each.name}"' for each in strategies if each.resolution is None]
+    if len(blind) < len(strategies):
+        coarsest = words.rounded_up(max(each.resolution or 0 for each in strategies))
+        error = words.number(coarsest, max(0, 1 - math.floor(math.log10(coarsest))))
+        yield Paragraph(
+            f"Resolution: an error of {error} in the mean net would be found 9 times in 10, unless "
+            "it lay in the pay of a prize that hardly came."
+        )
+    if blind and any(each.rounds_played for each in strategies):
+        whose = f" for {', '.join(blind)}" * (len(strategies) > 1)
+        yield Paragraph(
+            f"There is no resolution{whose}: these sessions are too few to show their rarest "
+            "results, so an error of any size could hide there."
+        )
 
 
 def document(found: StudyFindings, full: bool) -> Document:
@@ -177,14 +220,10 @@ def document(found: StudyFindings, full: bool) -> Document:
     for each in found.strategies:
         blocks += [Heading(each.name), *figures(each)]
         blocks += [*_distribution(each, found.sessions), *_over_time(each, full)]
-    blocks += _differences(found.differences, any(s.terms.win_goal for s in found.strategies))
-    exact = any(not each.inexact for each in found.strategies)
-    agreement = f"The sessions agree with {'the exact values and ' * exact}handle times edge."
+    blocks += _differences(found)
+    agreement = "The sessions agree with the exact engine."
     blocks += [Heading("Verdict"), *words.verdict_blocks(found.verdict, agreement)]
-    if resolution := max((each.resolution or 0 for each in found.strategies), default=0):
-        error = words.number(resolution, max(2, 1 - math.floor(math.log10(resolution))))
-        text = f"Resolution: an error of {error} in the mean net would be found 9 times in 10."
-        blocks.append(Paragraph(text))
+    blocks += _resolution(found.strategies)
     about = f"{words.plural(found.sessions, 'session')}; seed {found.seed}; game {found.game_hash}"
     return Document(f"{found.game}: bankroll study", about, blocks)
 

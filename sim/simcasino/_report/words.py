@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from decimal import Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import TypeVar
 
@@ -50,7 +50,7 @@ def odds(pays: Fraction | None) -> str:
 
 def places_for(value: Estimate, scale: float = 1, least: int = 2) -> int:
     """Enough decimal places to show the width of the interval."""
-    width = ((value.high or 0) - (value.low or 0)) * scale
+    width = 0 if value.low is None or value.high is None else (value.high - value.low) * scale
     unseen = 1e-9 if scale > 1 else max(1e-9, 1e-6 * abs(value.estimate or 0))
     return least if width < unseen else max(least, math.ceil(-math.log10(width)) + 1)
 
@@ -62,8 +62,25 @@ def estimate_cells(
     show, places = percent if share else number, places_for(value, 100 if share else 1, least)
     places = min(places, most)
     low, high = show(value.low, places), show(value.high, places)
-    interval = f"{low or '?'} to {high or '?'}" if low or high else ""
-    return show(value.estimate, places), interval, show(value.exact, places)
+    return show(value.estimate, places), span(low, high), show(value.exact, places)
+
+
+def span(low: str, high: str) -> str:
+    """An end is empty where too little was played to give it."""
+    if low and high:
+        return f"{low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else ""
+
+
+def rounded_up(value: float) -> float:
+    """To two digits, for a promise that must hold of the figure as printed."""
+    return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal_from_float(value))
+
+
+def p_value(value: float, bound: bool, digits: int) -> str:
+    if not value:
+        return "< 1e-300"
+    return f"<= {rounded_up(value):.2g}" if bound else f"{value:.{digits}g}"
 
 
 def dice(set_of: Sequence[Die]) -> str:
@@ -100,10 +117,13 @@ def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[
     else:
         yield Paragraph(f"FAIL. {plural(len(verdict.failures), 'check')} failed:", "bad")
         for check in verdict.failures[:most]:
-            chance = f" (p = {check.p_value:.1g})" if check.p_value else ""
+            p = p_value(check.p_value, check.bound, 1)
+            chance = f" (p {p if check.bound else f'= {p}'})" if check.p_value else ""
             yield Paragraph(f"- {check.finding}{chance}")
         if len(verdict.failures) > most:
             yield Paragraph(f"- and {len(verdict.failures) - most} more, which --json lists")
+    if verdict.checked:
+        yield Paragraph(f"Checked: {'; '.join(verdict.checked)}.")
     yield Paragraph(
         f"Over {plural(verdict.checks, 'check')} in all, the false-alarm rate is at most "
         f"{rough_percent(verdict.false_alarm)}."

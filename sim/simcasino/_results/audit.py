@@ -10,7 +10,10 @@ from simcasino._stats.verdict import Verdict
 
 @dataclass(frozen=True)
 class AuditTest:
-    """`kind` is "die", "totals", "combinations", "between dice" or "round to round"."""
+    """`kind` is "die", "totals", "combinations", "between dice" or "round to round".
+
+    With `bound`, no random table came as far out, so the true p-value may be far below this one.
+    """
 
     kind: str
     name: str
@@ -19,6 +22,7 @@ class AuditTest:
     p_value: float
     method: str
     passed: bool
+    bound: bool
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from simcasino._exact.orders import OrderAnalysis
+from simcasino._model.orders import OrderAnalysis
 from simcasino._results.common import Findings
 
 

@@ -1,14 +1,11 @@
 """The findings of `exact`. Edges are before any rounding to chips."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from simcasino._exact.bets import BetOdds
-from simcasino._exact.layout import Layout
-from simcasino._exact.orders import OrderAnalysis
-from simcasino._exact.ways import Combination
-from simcasino._model.game import Bet, Game, Result
+from simcasino._model.chances import Combination, Layout, Situation
+from simcasino._model.game import Bet, Result
+from simcasino._model.orders import OrderAnalysis
 from simcasino._results.common import Findings
 
 
@@ -31,6 +28,9 @@ class ExactBet:
 
     `ways` counts winning rolls, for a bet that reads nothing but the roll. `break_even` is the
     fair pay if every win paid the same. `even_money` is p_win - p_lose, which is not the edge.
+
+    `edge` is for a bet made at every chance. Where it depends on the moment, `situations` has each
+    edge that it can have, and `least_edge` is the first of them, the best for the player.
     """
 
     name: str
@@ -47,6 +47,8 @@ class ExactBet:
     break_even: Fraction | None
     even_money: Fraction
     prizes: tuple[ExactPrize, ...]
+    least_edge: Fraction
+    situations: tuple[Situation, ...]
     _bet: Bet = field(repr=False, compare=False)
 
 
@@ -86,49 +88,3 @@ class ExactFindings(Findings):
     @property
     def passed(self) -> bool:
         return all(claim.holds for claim in self.claims)
-
-
-def exact_bet(odds: BetOdds, game: Game) -> ExactBet:
-    bet, edge = odds.bet, odds.edge
-    ways = odds.ways or (None,) * len(bet.prizes)
-    prizes = [
-        ExactPrize(
-            prize.result,
-            prize.label,
-            pays=prize.amount if prize.result == "win" else None,
-            net=bet.net(prize),
-            probability=chance,
-            ways=count,
-            break_even=odds.break_even(prize),
-        )
-        for prize, chance, count in zip(bet.prizes, odds.chances, ways, strict=True)
-        if chance
-    ]
-    win, lose, per_round = odds.chance("win"), odds.chance("lose"), edge / odds.rounds_per_decision
-    return ExactBet(
-        name=bet.name,
-        edge=edge,
-        edge_per_round=per_round,
-        edge_per_hour=per_round * game.rounds_per_hour if game.rounds_per_hour else None,
-        return_to_player=1 - edge,
-        sd=odds.sd,
-        rounds_per_decision=odds.rounds_per_decision,
-        ways=odds.ways_to("win"),
-        p_win=win,
-        p_push=odds.chance("push"),
-        p_lose=lose,
-        break_even=odds.expected_loss / win if win else None,
-        even_money=win - lose,
-        prizes=tuple(sorted(prizes, key=lambda prize: -prize.net)),
-        _bet=bet,
-    )
-
-
-def check_claims(solved: Iterable[BetOdds]) -> tuple[ClaimCheck, ...]:
-    return tuple(
-        ClaimCheck(odds.bet.name, claim.figure, claim.text, exact, holds)
-        for odds in solved
-        for claim in odds.bet.claims
-        for exact in [odds.figure(claim)]
-        for holds in [abs(exact - claim.value) <= claim.tolerance]
-    )

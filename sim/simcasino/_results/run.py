@@ -1,9 +1,10 @@
 """The findings of `run`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from simcasino._exact.orders import OrderAnalysis
+from simcasino._model.chances import Situation
+from simcasino._model.orders import OrderAnalysis
 from simcasino._results.common import Findings
 from simcasino._results.exact import ClaimCheck, ExactBet
 from simcasino._results.study import StudyFindings
@@ -13,12 +14,17 @@ from simcasino._stats.verdict import Verdict
 
 @dataclass(frozen=True)
 class RunBet:
-    """`resolution` is the least error in the edge that this run would very likely have found."""
+    """`resolution` is an error in the edge that this run would have found 9 times in 10.
+
+    It is None where a prize is too rare for that. `least_edge` and `situations` are as in ExactBet.
+    """
 
     name: str
     decisions: int
     edge: Estimate
     resolution: float | None
+    least_edge: Fraction
+    situations: tuple[Situation, ...]
     _exact: ExactBet = field(repr=False, compare=False)
 
 
@@ -53,7 +59,6 @@ class RunFindings(Findings):
     ties: Estimate | None
     go_first: OrderAnalysis | None
     study: StudyFindings | None
-    _trace: Callable[[], Trace] = field(compare=False)
 
     @property
     def passed(self) -> bool:

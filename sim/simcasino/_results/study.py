@@ -1,10 +1,8 @@
 """The findings of `study`. Money is in the game's units, and figures are per session."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
-from simcasino._model.arrays import Array
 from simcasino._results.common import Findings
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
@@ -68,6 +66,7 @@ class HoldBand:
 class BankrollNeeded:
     """The least bankroll with a chance of ruin of at most `risk`; None if none was found.
 
+    That is one buy-in. With re-buys, the player must bring the `total` of all the `buy_ins`.
     From simulation, `low` and `high` are the bankrolls at which the ends of the interval meet it.
     """
 
@@ -77,6 +76,8 @@ class BankrollNeeded:
     high: float | None
     exact: bool
     searched_to: float
+    buy_ins: int
+    total: float | None
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,12 @@ class StrategyFindings:
     """`inexact` says why there are no exact values, if there are none.
 
     `drawdown` is the worst fall from a peak. `refused` and `cut` count bets that were not made, or
-    were made smaller. `resolution` is the least error in the mean net that would likely be found.
-    `widened` marks intervals on means that allow for rare results which the sample lacks.
+    were made smaller. `no_stake` is the share that left because the stake asked for was below the
+    minimum. `resolution` is an error in the mean net that would be found 9 times in 10.
+
+    `widened` marks intervals on means that allow for rare results which the sample lacks, and
+    `unsure` names the figures whose intervals may be too narrow even so. `expected_win` is given
+    where rounding and undecided bets take it materially away from the theoretical win.
     """
 
     name: str
@@ -96,6 +101,7 @@ class StrategyFindings:
     goal: Estimate
     stop_loss: Estimate
     cut_short: Estimate
+    no_stake: Estimate
     ahead: Estimate
     net: Estimate
     final_bankroll: Estimate
@@ -114,6 +120,8 @@ class StrategyFindings:
     resolution: float | None
     inexact: str | None
     widened: bool
+    unsure: tuple[str, ...]
+    expected_win: float | None
     hold_band: HoldBand | None
     needed: BankrollNeeded | None
     percentiles: tuple[Percentile, ...]
@@ -136,7 +144,7 @@ class Difference:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StudyFindings(Findings):
-    """`partial` marks a run that was interrupted. `_rows` plays the sessions again, as columns."""
+    """`partial` marks a run that was interrupted."""
 
     seed: int
     sessions: int
@@ -144,7 +152,6 @@ class StudyFindings(Findings):
     verdict: Verdict
     strategies: tuple[StrategyFindings, ...]
     differences: tuple[Difference, ...]
-    _rows: Callable[[], Iterator[dict[str, Array]]] = field(compare=False)
 
     @property
     def passed(self) -> bool:

@@ -18,11 +18,16 @@ _LARGEST = 500_000_000
 
 @dataclass(frozen=True)
 class Saved:
-    """`identity` is a hash of everything that shapes the result, but for seed and budget."""
+    """`identity` is a hash of everything that shapes the result, but for seed and budget.
+
+    `judged` has, for each tally, the hash of the game whose edges went into it, if any did. Some
+    checkpoints of this format lack it.
+    """
 
     identity: str
     seed: int
     tallies: tuple[Tally, ...]
+    judged: list[str] | None
 
 
 def _checksum(body: Any) -> str:
@@ -34,6 +39,7 @@ def save(path: Path, saved: Saved) -> None:
         "stream": STREAM_VERSION,
         "identity": saved.identity,
         "seed": saved.seed,
+        "judged": saved.judged,
         "tallies": [tally.to_json() for tally in saved.tallies],
     }
     whole = {"kind": _KIND, "format": FORMAT, "checksum": _checksum(body), "body": body}
@@ -56,7 +62,8 @@ def load(path: Path) -> Saved | None:
             raise refusal(path, "this checkpoint is damaged: its checksum is wrong")
         if body["stream"] != STREAM_VERSION:
             raise refusal(path, "this checkpoint is from another version of the random stream")
-        return Saved(body["identity"], body["seed"], tuple(map(Tally.from_json, body["tallies"])))
+        tallies = tuple(map(Tally.from_json, body["tallies"]))
+        return Saved(body["identity"], body["seed"], tallies, body.get("judged"))
     except FileNotFoundError:
         return None
     except OSError as error:

@@ -26,9 +26,16 @@ _IN_FLIGHT = 3  # chunks for each worker
 
 @dataclass(frozen=True)
 class Task:
+    """`judged` is as in a checkpoint, and `migrate` takes a tally from one that lacks it.
+
+    It gives that tally as it would be made now, or None to have the work done again.
+    """
+
     label: str
     job: Job
     size: int
+    judged: str = ""
+    migrate: Callable[[Tally], Tally | None] | None = None
 
 
 class Runner:
@@ -76,6 +83,7 @@ class Runner:
 
     def play(self, tasks: Sequence[Task]) -> list[Tally]:
         identity = digest(*((task.job.identity, task.job.chunk_size) for task in tasks))
+        judged = [task.judged for task in tasks]
         whole = self._resumed(tasks, identity)  # of whole chunks only
         tallies = list(whole)
 
@@ -83,7 +91,8 @@ class Runner:
             """Returns when to save next, so that saving takes little of the time."""
             start = time.monotonic()
             if self._path:
-                checkpoint.save(self._path, checkpoint.Saved(identity, self.seed, tuple(whole)))
+                saved = checkpoint.Saved(identity, self.seed, tuple(whole), judged)
+                checkpoint.save(self._path, saved)
             return start + max(_SAVE_EVERY, 20 * (time.monotonic() - start))
 
         due = save()
@@ -110,11 +119,25 @@ class Runner:
         if self._saved.identity != identity:
             cause = "this checkpoint is from another game, strategy or session"
             raise checkpoint.refusal(self._path, cause)
+        if self._saved.judged not in (None, [task.judged for task in tasks]):
+            cause = "this checkpoint's sessions were judged against another game"
+            raise checkpoint.refusal(self._path, cause)
         for task, tally in zip(tasks, self._saved.tallies, strict=True):
             if tally.size > task.size:
                 cause = f"this checkpoint already holds {tally.size:,} {task.label}, which is more"
                 raise checkpoint.refusal(self._path, f"{cause} than the {task.size:,} asked for")
+        if self._saved.judged is None:
+            return list(map(self._migrated, tasks, self._saved.tallies))
         return list(self._saved.tallies)
+
+    def _migrated(self, task: Task, saved: Tally) -> Tally:
+        tally = task.migrate(saved) if task.migrate and saved.size else saved
+        if tally is None:
+            self.notes.append(
+                f"The checkpoint's {saved.size:,} {task.label} were played again, with the same "
+                "dice: they were tallied by an earlier version, or against another game."
+            )
+        return tally or Tally()
 
     def _chunks(self, task: Task, done: int) -> Iterator[Tally]:
         job, started, first = task.job, time.monotonic(), done

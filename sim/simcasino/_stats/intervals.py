@@ -7,10 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from simcasino._model.arrays import Ints
+from simcasino._bisection import first_true
+from simcasino._model.arrays import Floats, Ints
 
 TAIL = 0.025
 Z = 1.959963984540054
+_PAST = 1.06  # so that the allowance also serves where such a result came once or twice
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,16 @@ def scaled(value: Estimate, factor: Fraction | float) -> Estimate:
 
 
 def beta_quantile(a: float, b: float, share: float) -> float:
-    from scipy.special import betaincinv, ndtri
+    from scipy.special import betainc, betaincinv, ndtri
 
-    if min(a, b) < 1e6:
-        return float(betaincinv(a, b, share))
+    if a > b:  # floats are finest near 0
+        return 1 - beta_quantile(b, a, 1 - share)
+    if a < 1e6:
+        # scipy's inverse can be far out: for (1000, 1e9, 0.025) it has given twice the answer.
+        found = float(betaincinv(a, b, share))
+        if betainc(a, b, found * (1 - 1e-8)) <= share <= betainc(a, b, min(found * (1 + 1e-8), 1)):
+            return found
+        return first_true(lambda x: betainc(a, b, x) >= share, 0.0, 1.0)
     # This near to normal, one Cornish-Fisher term is exact to about 1e-6 SDs, and always quick.
     n, z = a + b, float(ndtri(share))
     skew = 2 * (b - a) * math.sqrt(n + 1) / ((n + 2) * math.sqrt(a * b))
@@ -82,21 +90,54 @@ def mean_of_prizes(values: Sequence[float], counts: Sequence[int], exact: float)
     trials = sum(counts)
     total = sum(value * count for value, count in zip(values, counts, strict=True))
     low, high = bound(min(values), TAIL), bound(max(values), 1 - TAIL)
-    return Estimate(total / trials if trials else None, low, high, exact)
+    if not trials:
+        return Estimate(None, low, high, exact)
+    return Estimate(total / trials, min(low, total / trials), max(high, total / trials), exact)
 
 
 def sample_sd(total: int | Fraction, squares: int | Fraction, trials: int) -> float:
     return math.sqrt(Fraction(squares * trials - total**2, trials * max(trials - 1, 1)))
 
 
-def around(centre: float, sd: float, trials: int, exact: float | None = None) -> Estimate:
-    """Student's interval for a mean."""
+def _student(trials: int) -> float:
     from scipy.special import stdtrit
 
+    return float(stdtrit(max(trials - 1, 1), 1 - TAIL))
+
+
+def around(centre: float, sd: float, trials: int, exact: float | None = None) -> Estimate:
+    """Student's interval for a mean."""
     if trials < 2:
         return Estimate(centre, None, None, exact)
-    half = float(stdtrit(trials - 1, 1 - TAIL)) * sd / math.sqrt(trials)
+    half = _student(trials) * sd / math.sqrt(trials)
     return Estimate(centre, centre - half, centre + half, exact)
+
+
+def with_unseen(sd: float, jump: float, trials: int) -> float:
+    """An SD that allows for a kind of result, `jump` from the rest, that is too rare to have come.
+
+    Where all the results are equal, Student's interval then reaches a little past Clopper and
+    Pearson's for a share with no hits. It matters less and less as the sample grows.
+
+    >>> round(around(0, with_unseen(0, 1, 100), 100).high, 3), round(proportion(0, 100).high, 3)
+    (0.038, 0.036)
+    """
+    unseen_share = -math.expm1(math.log(TAIL) / trials)
+    return math.hypot(sd, _PAST * unseen_share * jump * math.sqrt(trials) / _student(trials))
+
+
+def effective_size(values: Floats, counts: Ints) -> float:
+    """How many equal results would pin down the mean square as well as these do (Kish).
+
+    >>> effective_size(np.array([1.0, -1.0]), np.array([50, 50]))
+    100.0
+    >>> round(effective_size(np.array([1.0, 1000.0]), np.array([99, 1])), 2)
+    1.0
+    """
+    squares = values.astype(float) ** 2
+    if not squares.any():
+        return float(counts.sum())
+    return float((squares @ counts) ** 2 / (squares**2 @ counts))
 
 
 def paired_difference(gained: int, lost: int, trials: int) -> Estimate:

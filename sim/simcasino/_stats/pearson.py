@@ -14,7 +14,8 @@ import numpy as np
 
 from simcasino._bisection import first_true
 from simcasino._model.arrays import Array, Floats, Ints
-from simcasino._stats.verdict import POWER, binomial_p
+from simcasino._stats.resolution import POWER
+from simcasino._stats.tails import binomial_p
 
 Method = Literal["chi-square", "binomial", "simulated"]
 _Draw = Callable[[np.random.Generator, int], Array]  # that many tables, on the first axis
@@ -31,6 +32,7 @@ class Pearson:
     df: int
     p_value: float
     method: Method
+    bound: bool = False  # no random table came as far out, so the true p-value may be far less
 
 
 def fit(counts: Ints, chances: Floats, level: float) -> Pearson:
@@ -115,7 +117,7 @@ def _judged(
         tables = draw(rng, max(1, _CELLS_AT_ONCE // cost))
         hits += int(np.count_nonzero(_statistic(tables, expected) >= observed * (1 - 1e-12)))
         drawn += len(tables)
-    return Pearson(observed, df, (hits + 1) / (drawn + 1), "simulated")
+    return Pearson(observed, df, (hits + 1) / (drawn + 1), "simulated", bound=not hits)
 
 
 def findable_bias(size: int, chance: float, df: int, level: float) -> float | None:

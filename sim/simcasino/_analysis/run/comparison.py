@@ -4,12 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
 
 from simcasino._exact.bets import BetOdds
+from simcasino._model.arrays import Floats
 from simcasino._model.game import Bet, Prize, Result
+from simcasino._model.money import rough_percent
 from simcasino._play.rounds import BetCounts
 from simcasino._stats.intervals import Estimate, mean_of_prizes
-from simcasino._stats.verdict import Check, count_check, findable_shift, waiting_p
+from simcasino._stats.resolution import POWER, findable_error
+from simcasino._stats.tails import chernoff_p, waiting_p
+from simcasino._stats.verdict import Check, count_check
 
 _Kind = tuple[Result, Fraction]  # prizes are matched by what they pay, since games may differ
 
@@ -26,12 +33,14 @@ class Comparison:
     def decisions(self) -> int:
         return sum(self.counts.prizes)
 
+    @cached_property
     def _seen(self) -> Counter[_Kind]:
         seen: Counter[_Kind] = Counter()
         for prize, count in zip(self.played.prizes, self.counts.prizes, strict=True):
             seen[_kind(self.played, prize)] += count
         return +seen
 
+    @cached_property
     def _expected(self) -> dict[_Kind, Fraction]:
         """Each prize's chance, given the table states in which the bets were really made."""
         odds = self.odds
@@ -45,7 +54,7 @@ class Comparison:
         return expected
 
     def edge(self) -> Estimate:
-        seen, expected, exact = self._seen(), self._expected(), self.odds.edge
+        seen, expected, exact = self._seen, self._expected, self.odds.edge
         kinds = sorted({*seen, *expected})
         found = mean_of_prizes([-float(net) for _, net in kinds], [seen[k] for k in kinds], 0.0)
         # Where the edge depends on the state that a bet is made in, lanes that all begin at a
@@ -56,15 +65,36 @@ class Comparison:
         return replace(moved, exact=float(exact))
 
     def checks(self) -> Iterator[Check]:
-        seen, expected = self._seen(), self._expected()
+        if self.decisions:
+            yield from self._count_checks()
+        if self.decisions and len(self._expected) > 2:  # with two prizes, a count is the mean
+            yield self._mean_check()
+        if max(self.odds.rounds_to_next) > 1 or self.decisions != self.counts.rounds:
+            yield self._pace_check()
+
+    def _count_checks(self) -> Iterator[Check]:
+        seen, expected = self._seen, self._expected
         kinds = sorted({*seen, *expected}, key=lambda kind: -kind[1])
         for kind in kinds[:1] if len(kinds) == len(expected) == 2 else kinds:
             result, net = kind
             words = {"win": f"won {net} a unit", "lose": f"lost {-net} a unit", "push": "pushed"}
-            what = f"{self.odds.bet.name} {words[result]}"
-            yield count_check(what, seen[kind], self.decisions, float(expected.get(kind, 0)))
-        if max(self.odds.rounds_to_next) > 1 or self.decisions != self.counts.rounds:
-            yield self._pace_check()
+            what, chance = f"{self.odds.bet.name} {words[result]}", float(expected.get(kind, 0))
+            yield count_check(what, seen[kind], self.decisions, chance, "the counts of prizes")
+
+    def _losses(self) -> tuple[Floats, Floats]:
+        """What each prize loses, and its chance."""
+        pairs = [(-float(net), float(chance)) for (_, net), chance in self._expected.items()]
+        losses, chances = np.array(pairs).T
+        return losses, chances
+
+    def _mean_check(self) -> Check:
+        """Finds an error spread too thinly over the prizes for any one count to show it."""
+        losses, chances = self._losses()
+        mean = float(-sum(net * count for (_, net), count in self._seen.items()) / self.decisions)
+        finding = f"{self.odds.bet.name} had an edge of {rough_percent(mean, 4)}, where "
+        finding += f"{rough_percent(float(losses @ chances), 4)} was expected"
+        p = chernoff_p(losses, chances, mean, self.decisions)
+        return Check(finding, p, "the edges of bets with several prizes", bound=True)
 
     def _pace_check(self) -> Check:
         """The rounds played, against those that so many bets should take.
@@ -82,19 +112,20 @@ class Comparison:
         squares = 2 * longest**2 * (self.decisions + 2 * counts.lanes)
         finding = f"{odds.bet.name} was decided {self.decisions:,} times in {counts.rounds:,} "
         finding += f"rounds, where {counts.rounds / usual:,.0f} was expected"
-        return Check(finding, waiting_p(gap, squares, longest))
+        p = waiting_p(gap, squares, longest)
+        return Check(finding, p, "how often bets were decided", bound=True)
 
     def resolution(self, level: float) -> float | None:
-        """The least error in the edge sure to be findable, whichever prize's chance is wrong."""
-        expected = self._expected()
-        commonest = max(expected, key=expected.__getitem__)
-        errors = [0.0]
-        for kind in expected.keys() - {commonest}:
-            shift = findable_shift(self.decisions, float(expected[kind]), level)
-            if shift is None:
-                return None
-            errors.append(shift * float(abs(kind[1] - commonest[1])))
-        return max(errors)
+        """An error in the edge that would be found 9 times in 10, in whichever prizes it lay.
+
+        A wrong pay shows as soon as its prize comes, and not before, however wrong it is. So there
+        is no such figure unless every prize came, and was all but sure to.
+        """
+        losses, chances = self._losses()
+        may_not_come = (1 - chances.min()) ** self.decisions > 1 - POWER
+        if may_not_come or self._expected.keys() - self._seen.keys():
+            return None
+        return findable_error(losses, chances, self.decisions, level)
 
 
 def _kind(bet: Bet, prize: Prize) -> _Kind:

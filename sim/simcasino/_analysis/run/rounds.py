@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from simcasino._analysis.exact import exact_bet
 from simcasino._analysis.run.comparison import Comparison
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError, Place
@@ -12,10 +13,10 @@ from simcasino._exact.orders import analyse_orders
 from simcasino._model.game import Game
 from simcasino._play.rounds import BetsJob, OrdersJob
 from simcasino._play.tally import Tally
-from simcasino._results.exact import exact_bet
 from simcasino._results.run import RunBet, RunOrder
 from simcasino._stats.intervals import Estimate, Z, proportion
-from simcasino._stats.verdict import Check, count_check, findable_shift
+from simcasino._stats.resolution import findable_shift
+from simcasino._stats.verdict import Check, count_check
 
 _ACTUAL = Place("--actual")
 
@@ -32,8 +33,6 @@ class BetRounds:
         self._game, self._played = machine.game, played.game
         if not machine.bets.keys() & played.bets.keys():
             raise InputError("the two games have no bet in common", _ACTUAL)
-        if self._played.chip != self._game.chip:
-            raise InputError("the two games have different chips", _ACTUAL)
         self.solved = solve_bets(machine)
         self.odds = {name: odds for name, odds in self.solved.items() if name in played.bets}
         self.job = BetsJob(played, seed)
@@ -62,15 +61,18 @@ class BetRounds:
         return next(self._comparisons(tally)).edge()
 
     def results(self, tally: Tally, level: float) -> tuple[RunBet, ...]:
-        return tuple(
-            RunBet(
-                each.odds.bet.name,
-                each.decisions,
-                each.edge(),
-                each.resolution(level),
-                exact_bet(each.odds, self._game),
-            )
-            for each in self._comparisons(tally)
+        return tuple(self._result(each, level) for each in self._comparisons(tally))
+
+    def _result(self, bet: Comparison, level: float) -> RunBet:
+        exact = exact_bet(bet.odds, self._game)
+        return RunBet(
+            name=exact.name,
+            decisions=bet.decisions,
+            edge=bet.edge(),
+            resolution=bet.resolution(level),
+            least_edge=exact.least_edge,
+            situations=exact.situations,
+            _exact=exact,
         )
 
 
@@ -94,7 +96,8 @@ class OrderRounds:
 
     def checks(self, tally: Tally) -> list[Check]:
         parts = zip((*self._labels, "a tie"), self._counts(tally), self._chances, strict=True)
-        return [count_check(f"{what} came", n, tally.size, float(p)) for what, n, p in parts]
+        subject = "the counts of turn orders"
+        return [count_check(f"{w} came", n, tally.size, float(p), subject) for w, n, p in parts]
 
     def first_estimate(self, tally: Tally) -> Estimate:
         return proportion(self._counts(tally)[0], tally.size, float(self._chances[0]))

@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from simcasino import _limits
-from simcasino._analysis.study.subject import Subject, seat
+from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._bisection import first_true
 from simcasino._errors import InputError, Place
 from simcasino._play.study import StudyJob
@@ -19,6 +19,7 @@ from simcasino._stats.intervals import Estimate, proportion
 
 _SEARCH_STREAM = 1  # not the study's own dice, so that the study is a fair test of the answer
 _DOUBLINGS = 20
+_Ends = tuple[int | None, int | None]
 
 
 class _OutOfReachError(Exception):
@@ -36,17 +37,17 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     step = int(np.max(dealer.cheapest(dealer.seat(1))))  # bankrolls are tried in these
 
     @cache
-    def seated(steps: int) -> Subject:
-        return seat(game, setup.strategy, replace(session, bankroll=steps * step))
+    def subject(steps: int) -> Subject:
+        return prepare(game, setup.strategy, replace(session, bankroll=steps * step))
 
     def exact_ruin(steps: int) -> float:
-        if (solved := seated(steps).exact) is None:
+        if (solved := subject(steps).exact) is None:
             raise _OutOfReachError
         return solved.ruin
 
     @cache
     def simulated(steps: int) -> Estimate:
-        job = StudyJob([seated(steps).player], runner.seed, _SEARCH_STREAM)
+        job = StudyJob([subject(steps).player], runner.seed, _SEARCH_STREAM)
         tally = runner.trial(Task("sessions, seeking the bankroll", job, sessions))
         return proportion(tally.sums["0/ruin"], sessions)
 
@@ -60,9 +61,22 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     def money(steps: int | None) -> float | None:
         return None if steps is None else float(steps * step * game.chip)
 
+    def answer(found: int | None, tried: int, ends: _Ends | None = None) -> BankrollNeeded:
+        low, high = ends or (None, None)
+        buy_ins = 1 + session.rebuys
+        return BankrollNeeded(
+            risk=risk,
+            bankroll=money(found),
+            low=money(low),
+            high=money(high),
+            exact=ends is None,
+            searched_to=money(tried) or 0,
+            buy_ins=buy_ins,
+            total=money(found and found * buy_ins),
+        )
+
     try:
-        found, tried = least(exact_ruin)
-        return BankrollNeeded(risk, money(found), None, None, True, money(tried) or 0)
+        return answer(*least(exact_ruin))
     except _OutOfReachError:
         pass
     if sessions * risk < 10:
@@ -73,7 +87,7 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     if found is not None:
         low, _ = least(lambda steps: simulated(steps).low or 0)
         high, _ = least(lambda steps: simulated(steps).high or 0)
-    return BankrollNeeded(risk, money(found), money(low), money(high), False, money(tried) or 0)
+    return answer(found, tried, (low, high))
 
 
 def _least(

@@ -1,43 +1,99 @@
-"""Estimates and checks from the tally of one strategy's sessions. Money is in chips."""
+"""Estimates from the tally of one strategy's sessions. Money is in chips.
+
+A sample that has missed a rare, large result understates its own spread. So each mean's SD has a
+floor: the exact SD where that is known, and else what the rules say could have been missed.
+"""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
+from simcasino._analysis.study.subject import Subject
 from simcasino._exact.sessions import ESCAPE, ExactSession
 from simcasino._model.arrays import Floats, Ints
 from simcasino._model.strategy import Session
 from simcasino._play.figures import BUY_INS, FINE, binned
 from simcasino._play.tally import Histogram, Tally
-from simcasino._stats.intervals import Estimate, Z, around, percentile, proportion, sample_sd
-from simcasino._stats.verdict import Check, chernoff_p, count_check, findable_mean, waiting_p
+from simcasino._stats.intervals import (
+    Estimate,
+    Z,
+    around,
+    effective_size,
+    percentile,
+    proportion,
+    sample_sd,
+    with_unseen,
+)
+from simcasino._stats.tails import luck_p
+
+OFTEN = 50  # a prize that comes this many times is not rare
+_FEW_SESSIONS = 20  # a spread that rests on fewer than this is not to be trusted
+_SLIGHT = 1.05  # an allowance that widens an interval by less than this is left out
 
 
-def _sd(tally: Tally, key: str) -> float:
+def seen_sd(tally: Tally, key: str) -> float:
     return sample_sd(tally.sums[key], tally.sums[f"{key}^2"], tally.size)
 
 
-def _sample_mean(tally: Tally, key: str, exact: float | None = None, sd: float = 0) -> Estimate:
-    """`sd`, the exact one, is a floor: a sample that missed a rare large result has too little."""
-    return around(tally.sums[key] / tally.size, max(sd, _sd(tally, key)), tally.size, exact)
-
-
-def mean_difference(pair: Tally, key: str, first: "Sessions", second: "Sessions") -> Estimate:
-    """Spread that one sample missed, and the other did not, belongs to the difference."""
-    missed = abs(second.missed_variance(key) - first.missed_variance(key))
-    return _sample_mean(pair, key, sd=math.sqrt(_sd(pair, key) ** 2 + missed))
+def unless_slight(wider: float, sd: float) -> float:
+    return wider if wider > _SLIGHT * sd else sd
 
 
 @dataclass(frozen=True)
-class Sessions:
-    tally: Tally
-    session: Session
-    exact: ExactSession | None
+class Luck:
+    """The net plus the expected loss of the bets made, over all sessions. Its mean is 0."""
 
-    def _exact_values(self, key: str) -> tuple[Floats, Floats] | None:
+    total: float
+    variance: float  # as the stakes foretold it, taking the bets of a round to move together
+    jump: float  # the most that one round could have moved it
+
+
+@dataclass(frozen=True)
+class Sample:
+    subject: Subject
+    tally: Tally
+
+    @property
+    def session(self) -> Session:
+        return self.subject.session
+
+    @property
+    def exact(self) -> ExactSession | None:
+        """Exact values are for sessions played to their end."""
+        return None if self.tally.sums["cut_short"] else self.subject.exact
+
+    @cached_property
+    def luck(self) -> Luck:
+        sums, size, exposure = self.tally.sums, self.tally.size, self.subject.exposure
+        # No round had a greater SD than its whole session, nor any session than this (Samuelson).
+        greatest_sd = (sums["risk"] / size + seen_sd(self.tally, "risk") * math.sqrt(size)) / FINE
+        jump = min(exposure.jump, exposure.jump_in_sds * greatest_sd)
+        return Luck(sums["luck"] / FINE, sums["risk^2"] / FINE**2, jump)
+
+    @property
+    def rarest_hits(self) -> float:
+        """How often the rarest prize should have come, if its bet was kept up."""
+        return self.tally.sums["rounds"] * self.subject.exposure.rarest
+
+    @cached_property
+    def top_heavy(self) -> bool:
+        """Whether stakes that vary have let a few sessions make up nearly all of the spread.
+
+        Then rarer and larger sessions are likely to matter too, and no floor can say how much.
+        """
+        if self.subject.exposure.steady:
+            return False
+        falls, (bankrolls, drops, counts) = self.tally.histograms["drawdown"], self.outcomes()
+        gaps = bankrolls - drops - self.tally.sums["net"] / self.tally.size
+        by_falls = effective_size(falls.values.astype(float), falls.counts)
+        return (
+            bool(self.luck.variance) and min(by_falls, effective_size(gaps, counts)) < _FEW_SESSIONS
+        )
+
+    def exact_values(self, key: str) -> tuple[Floats, Floats] | None:
         """The exact distribution of a figure, as values and chances."""
         exact = self.exact
         if exact and key == "rounds" and exact.lengths is not None:
@@ -47,80 +103,141 @@ class Sessions:
             return values.get(key, exact.drop).astype(float), exact.chance
         return None
 
-    def _exact_moments(self, key: str) -> tuple[float | None, float]:
+    def exact_moments(self, key: str) -> tuple[float, float] | None:
         """The exact mean, and the least that the SD can be taken to be."""
         exact = self.exact
-        if known := self._exact_values(key):
+        if known := self.exact_values(key):
             values, chances = known
             centre = float(values[0]) + math.fsum(((values - values[0]) * chances).tolist())
             sd = math.sqrt(math.fsum(((values - centre) ** 2 * chances).tolist()))
-            return centre, sd if values.min() < values.max() else 0
+            return centre, sd if sd > 1e-7 * abs(centre) else 0  # else it is the floats' own
         if exact and key == "rounds":
             return exact.rounds, math.sqrt(max(exact.rounds_square - exact.rounds**2, 0))
-        if exact and key == "handle" and exact.rounds:
-            return exact.handle, self._handle_sd(exact)
-        if exact and key == "handle":
-            return 0.0, 0
-        return None, self._implied_sd() if key in ("net", "bankroll") else 0
+        if exact and key in ("handle", "theoretical"):
+            centre = exact.handle if key == "handle" else exact.theoretical * FINE
+            missed = (
+                self._missed_handle(exact) * (centre / exact.handle) ** 2 if exact.handle else 0
+            )
+            return centre, math.sqrt(seen_sd(self.tally, key) ** 2 + missed)
+        return None
 
-    def _implied_sd(self) -> float:
-        """With no exact values, handle times edge is a second estimate of the mean net.
+    def _missed_handle(self, exact: ExactSession) -> float:
+        """Handle goes with length and with heavy losses, so it lacks the variance that they do."""
+        bankrolls, drops, _ = self.outcomes()
+        net = exact.bankroll - exact.drop
+        worse = net < (bankrolls - drops).min()
+        varies = seen_sd(self.tally, "handle") > 0
+        losses = exact.mean(worse * (net - exact.mean(net)) ** 2) if varies else 0
+        length = self.missed_variance("rounds") * (exact.handle / exact.rounds) ** 2
+        return max(losses, length)
 
-        Where the sample's own interval misses it by no more than the stakes explain, the sample
-        lacks some rare large result, and this SD makes the interval reach past it.
-        """
-        size = self.tally.size
-        gap, (seen, foretold) = abs(self.tally.sums["luck"]) / size / FINE, self._luck_errors()
-        if self.exact or not Z * seen < gap < 5 * foretold:
-            return 0
-        return max(foretold, 1.25 * gap / Z) * math.sqrt(size)
+    def missed_variance(self, key: str) -> float:
+        """The exact variance less the sample's, or else what its floor adds."""
+        known = self.exact_moments(key)
+        return (known[1] if known else max(self.sds(key))) ** 2 - seen_sd(self.tally, key) ** 2
+
+    def sds(self, key: str) -> tuple[float, float]:
+        """The SDs for the low and the high end of a mean's interval."""
+        seen = seen_sd(self.tally, key)
+        if known := self.exact_moments(key):
+            return (max(seen, known[1]),) * 2
+        if key in ("net", "bankroll"):
+            return (max(seen, self._net_floor),) * 2
+        down, up = (with_unseen(seen, jump, self.tally.size) for jump in self._jumps(key))
+        return unless_slight(down, seen), unless_slight(up, seen)
+
+    def _jumps(self, key: str) -> tuple[float, float]:
+        """How far below and above the mean to allow for a kind of session that never came."""
+        exposure, mean = self.subject.exposure, self.tally.sums[key] / self.tally.size
+        if key == "drop":
+            return mean - self.session.bankroll, self.session.funds - mean
+        if not self.tally.sums["rounds"]:
+            return 0, 0
+        if key == "theoretical":
+            down, up = self._jumps("handle")
+            moves = [edge * jump * FINE for edge in exposure.edges for jump in (-down, up)]
+            return max(0, -min(moves)), max(0, *moves)
+        shorter, longer = self._other_lengths
+        if key == "rounds":
+            return mean * shorter, mean * longer
+        least = 1 if key in ("refused", "cut") else exposure.opening
+        if key == "handle" and exposure.steady:
+            return min(max(mean * shorter, least), mean), max(mean * longer, least)
+        return mean, max(mean * max(longer, 1), least)
+
+    @cached_property
+    def _other_lengths(self) -> tuple[float, float]:
+        """How much shorter and longer a session might be, as shares of the mean length."""
+        session, rounds = self.session, self.tally.sums["rounds"] / self.tally.size
+        longer = 1.0 if session.unlimited else session.rounds / rounds - 1
+        if self.rarest_hits >= OFTEN:  # else a prize may keep a session going to its limit
+            longer = min(longer, 1.0)
+        play_out = (self.subject.exposure.longest_bet - 1) / rounds
+        return 1.0 if self._may_end_early() else min(play_out, 1.0), max(longer, play_out)
+
+    def _may_end_early(self) -> bool:
+        """False where there is no stop, and steady stakes leave ruin out of the question."""
+        session, luck, size = self.session, self.luck, self.tally.size
+        stops = session.unlimited or session.win_goal or session.stop_loss or session.shooters
+        if stops or not self.subject.exposure.steady:
+            return True
+        expected_loss = max(luck.total - self.tally.sums["net"], 0) / size
+        room = session.funds - 2 * expected_loss - self.subject.exposure.jump
+        return luck_p(room, 2 * luck.variance / size, luck.jump) > 1e-9
+
+    @cached_property
+    def _net_floor(self) -> float:
+        """With no exact values, the stakes say how much luck the sample may lack."""
+        luck, size = self.luck, self.tally.size
+        seen, foretold = seen_sd(self.tally, "net"), math.sqrt(luck.variance / size)
+        jump = luck.jump  # bets may share a rare prize, and else the largest stands for them all
+        if self.rarest_hits >= OFTEN:
+            jump = min(jump, self.subject.exposure.jump_of_one)
+        floor = unless_slight(min(with_unseen(seen, jump, size), foretold), seen)
+        # The expected loss of the bets made is a second estimate of the mean net. Where the
+        # sample's own interval misses it by no more than the stakes explain, reach past it.
+        gap = abs(luck.total) / math.sqrt(size)
+        if Z * seen_sd(self.tally, "luck") / FINE < gap < 5 * foretold:
+            return max(foretold, 1.25 * gap / Z)
+        return floor
 
     @property
     def widened(self) -> bool:
         """Whether rare results that the sample lacks more than triple the interval on the net."""
-        return self._implied_sd() > 3 * _sd(self.tally, "net")
-
-    def _handle_sd(self, exact: ExactSession) -> float:
-        """Handle goes with length and with heavy losses, so add what the sample missed."""
-        seen = _sd(self.tally, "handle")
-        bankrolls, drops, _ = self.outcomes()
-        net = exact.bankroll - exact.drop
-        worse = net < (bankrolls - drops).min()
-        losses = exact.mean(worse * (net - exact.mean(net)) ** 2) if seen else 0
-        length = self.missed_variance("rounds") * (exact.handle / exact.rounds) ** 2
-        return math.sqrt(seen**2 + max(losses, length))
-
-    def missed_variance(self, key: str) -> float:
-        """The exact variance less the sample's, or else what handle times edge implies."""
-        centre, sd = self._exact_moments(key)
-        missed = sd**2 - _sd(self.tally, key) ** 2
-        return max(missed, 0) if centre is None else missed
+        return not self.exact and self._net_floor > 3 * seen_sd(self.tally, "net")
 
     def mean(self, key: str) -> Estimate:
-        found = _sample_mean(self.tally, key, *self._exact_moments(key))
-        signed = key in ("net", "theoretical") or found.low is None
-        return found if signed else replace(found, low=max(found.low or 0, 0.0))
+        size, known = self.tally.size, self.exact_moments(key)
+        centre = self.tally.sums[key] / size
+        below, above = (around(centre, sd, size) for sd in self.sds(key))
+        least = {"net": -self.session.funds, "theoretical": -math.inf}.get(key, 0.0)
+        low = None if below.low is None else float(max(below.low, least))
+        return Estimate(centre, low, above.high, known[0] if known else None)
 
-    def _chance(self, key: str) -> float | None:
+    def chance(self, key: str) -> float | None:
         exact = self.exact
         if exact and key == "ahead":
             return min(exact.mean((exact.bankroll > exact.drop) * 1), 1.0)
-        return getattr(exact, key) if exact and key in ("ruin", "goal", "stop_loss") else None
+        known = ("ruin", "goal", "stop_loss", "no_stake")
+        return getattr(exact, key) if exact and key in known else None
 
     def share(self, key: str) -> Estimate:
-        return proportion(self.tally.sums[key], self.tally.size, self._chance(key))
+        return proportion(self.tally.sums[key], self.tally.size, self.chance(key))
 
     def hold(self) -> Estimate:
         """A ratio of sums, by the delta method."""
         sums, size = self.tally.sums, self.tally.size
         hold = Fraction(-sums["net"], sums["drop"])
         squares = sums["net^2"] + 2 * hold * sums["net*drop"] + hold**2 * sums["drop^2"]
-        sd, exact = max(sample_sd(0, squares, size), self._implied_sd()), None
+        sd, exact = sample_sd(0, squares, size), None
         if self.exact:
             win = self.exact.drop - self.exact.bankroll
             exact = self.exact.mean(win) / self.exact.mean(self.exact.drop)
             sd = max(sd, self.exact.sd(win - exact * self.exact.drop))
-        return around(float(hold), sd * size / sums["drop"], size, exact)
+        else:
+            sd = math.sqrt(sd**2 + self.missed_variance("net"))
+        found = around(float(hold), sd * size / sums["drop"], size, exact)
+        return found if found.high is None else replace(found, high=min(found.high, 1.0))
 
     def outcomes(self) -> tuple[Ints, Ints, Ints]:
         """Each binned final bankroll and drop that came, and the number of such sessions."""
@@ -132,6 +249,7 @@ class Sessions:
         bankrolls, _, counts = self.outcomes()
         return Histogram.merging(bankrolls, counts)
 
+    @cached_property
     def exact_finals(self) -> tuple[Ints, Floats] | None:
         """In the same bins as `finals`."""
         if not self.exact:
@@ -140,69 +258,14 @@ class Sessions:
         values, group = np.unique(bins, return_inverse=True)
         return values, np.bincount(group, self.exact.chance).astype(float)
 
-    def _exact_percentile(self, share: float) -> tuple[int, float] | None:
+    def exact_percentile(self, share: float) -> tuple[int, float] | None:
         """The bankroll, and the chance of ending with no more than it."""
-        if not (known := self.exact_finals()):
+        if not (known := self.exact_finals):
             return None
         below = np.cumsum(known[1])
         at = min(int(np.searchsorted(below, share - ESCAPE)), len(below) - 1)
         return int(known[0][at]), float(below[at])
 
     def final_percentile(self, share: float) -> Estimate:
-        finals, known = self.finals(), self._exact_percentile(share)
+        finals, known = self.finals(), self.exact_percentile(share)
         return percentile(finals.values, finals.counts, share, float(known[0]) if known else None)
-
-    def _luck_errors(self) -> tuple[float, float]:
-        """The standard error of the mean luck: as seen, and as the stakes foretell."""
-        sums, size = self.tally.sums, self.tally.size
-        seen = _sd(self.tally, "luck") / math.sqrt(size)
-        return seen / FINE, math.sqrt(sums["risk^2"]) / size / FINE
-
-    def resolution(self, level: float) -> float | None:
-        return findable_mean(max(self._luck_errors()), level) if self.tally.size > 1 else None
-
-    def checks(self, owner: str, chip: Fraction) -> Iterator[Check]:
-        sums, size = self.tally.sums, self.tally.size
-        if size > 1:
-            yield self._loss_check(owner, chip)
-        if not self.exact or sums["cut_short"]:
-            return
-
-        def counted(what: str, hits: int, chance: float) -> Check:
-            return count_check(f"{owner} {what}", hits, size, min(max(chance, ESCAPE), 1 - ESCAPE))
-
-        events = {"ruin": "was ruined", "ahead": "left ahead"}
-        events |= {"goal": "reached the goal"} if self.session.win_goal else {}
-        for key, words in events.items():
-            yield counted(words, sums[key], self._chance(key) or 0.0)
-        finals = self.finals()
-        for known in sorted(filter(None, set(map(self._exact_percentile, (0.1, 0.5, 0.9))))):
-            hits = int(finals.counts[finals.values <= known[0]].sum())
-            yield counted(f"ended with at most {float(known[0] * chip):,g}", hits, known[1])
-        for key in ("net", "rounds", *(["drop"] if self.session.rebuys else [])):
-            found, unit = self.mean(key), 1 if key == "rounds" else chip
-            values = self._exact_values(key)
-            p = (
-                chernoff_p(*values, sums[key] / size, size)
-                if values
-                else self._length_p(self.exact)
-            )
-            seen, exact = (float((part or 0) * unit) for part in (found.estimate, found.exact))
-            yield Check(f"{owner} had a mean {key} of {seen:,.2f}, not {exact:,.2f}", p)
-
-    def _loss_check(self, owner: str, chip: Fraction) -> Check:
-        """Fails only if both measures of the noise say so: each covers for the other's skew."""
-        from scipy.special import ndtr, stdtr
-
-        size = self.tally.size
-        luck = self.tally.sums["luck"] / size / FINE
-        seen, foretold = (abs(luck) / max(error, 1e-5) for error in self._luck_errors())
-        finding = (
-            f"{owner} lost {abs(luck) * float(chip):,.2f} {'less' if luck > 0 else 'more'} a "
-            "session than handle times edge"
-        )
-        return Check(finding, 2 * max(float(stdtr(size - 1, -seen)), float(ndtr(-foretold))))
-
-    def _length_p(self, exact: ExactSession) -> float:
-        gap = abs(self.tally.sums["rounds"] - self.tally.size * exact.rounds)
-        return waiting_p(gap, self.tally.size * exact.rounds_square, exact.longest_wait)

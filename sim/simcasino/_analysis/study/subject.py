@@ -1,31 +1,21 @@
-"""Seating players and gathering their sessions' findings, for `study` and `run`."""
+"""One strategy made ready to study: compiled, tabulated, and solved where that is in reach."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from simcasino._analysis.notices import about_bets
-from simcasino._analysis.study.sample import Sessions
-from simcasino._analysis.study.summary import summarise
+from simcasino._analysis.study.exposure import Exposure, exposure_of
 from simcasino._compile.compile import compile_game
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError
-from simcasino._exact.bets import solve_bets
+from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._exact.graph import TooLargeError
 from simcasino._exact.sessions import ExactSession, solve_session
 from simcasino._exact.theory import theory_of
-from simcasino._model.arrays import Array
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
-from simcasino._play.study import Player, StudyJob
-from simcasino._play.tally import Tally
-from simcasino._results.study import StrategyFindings
-from simcasino._session.dealer import Dealer
-from simcasino._session.lanes import CUT, HANDLE, REFUSED, ROUNDS, Setup
+from simcasino._play.study import Player
+from simcasino._session.lanes import Setup
 from simcasino._session.lookup import tabulate
-from simcasino._stats.verdict import Check, Verdict, level
 
 
 def machine_for(game: Game, strategy: Strategy) -> Machine:
@@ -38,7 +28,19 @@ class Subject:
 
     player: Player
     ideal: Player
-    warnings: tuple[str, ...]
+    odds: dict[str, BetOdds]
+
+    @property
+    def game(self) -> Game:
+        return self.ideal.setup.machine.game
+
+    @property
+    def strategy(self) -> Strategy:
+        return self.ideal.setup.strategy
+
+    @property
+    def session(self) -> Session:
+        return self.ideal.setup.session
 
     @cached_property
     def solved(self) -> ExactSession | str:
@@ -52,12 +54,14 @@ class Subject:
     def exact(self) -> ExactSession | None:
         return None if isinstance(self.solved, str) else self.solved
 
-    def sessions(self, tally: Tally) -> Sessions:
-        exact = None if tally.sums["cut_short"] else self.exact
-        return Sessions(tally, self.ideal.setup.session, exact)
+    @cached_property
+    def exposure(self) -> Exposure:
+        return exposure_of(self.ideal.setup, self.odds)
 
 
-def seat(game: Game, strategy: Strategy, session: Session, actual: Game | None = None) -> Subject:
+def prepare(
+    game: Game, strategy: Strategy, session: Session, actual: Game | None = None
+) -> Subject:
     machine = machine_for(game, strategy)
     odds = solve_bets(machine)
 
@@ -66,69 +70,10 @@ def seat(game: Game, strategy: Strategy, session: Session, actual: Game | None =
         return Player(setup, tabulate(setup))
 
     ideal = player(machine)
-    warnings = about_bets(game, odds.values())
-    dealer = Dealer(ideal.setup)
-    if session.funds < np.max(dealer.cheapest(dealer.seat(1))):
-        warnings.append(f'The bankroll covers no bet of "{strategy.name}", so ruin comes at once.')
-    warnings += [
-        f'"{strategy.name}" never bets on {name}: its conditions rule out every chance to.'
-        for name, outlook in dealer.outlooks.items()
-        if outlook.never()
-    ]
     if actual is None:
-        return Subject(ideal, ideal, tuple(warnings))
-    known = {f"table:{variable.name}" for variable in actual.table_state}
-    if lacking := sorted(n for n in strategy.names if n.startswith("table:") and n not in known):
-        raise InputError(f'the player reads "{lacking[0][6:]}", which {actual.name} lacks')
-    return Subject(player(machine_for(actual, strategy)), ideal, tuple(warnings))
-
-
-def default_sessions(sessions: Sequence[Session], rounds_in_all: int, most: int) -> int:
-    """A round number of sessions that comes to about `rounds_in_all`."""
-    length = max(2000 if each.unlimited else each.rounds for each in sessions)
-    wanted = min(max(rounds_in_all // length, 10), most)
-    return int(float(f"{wanted:.0e}"))
-
-
-def checks_of(seated: Sequence[Subject], tally: Tally, game: Game) -> Iterator[Check]:
-    for i, each in enumerate(seated):
-        owner = f'"{each.ideal.setup.strategy.name}"'
-        yield from each.sessions(tally.part(f"{i}/")).checks(owner, game.chip)
-
-
-def findings_of(
-    seated: Subject, played: Sessions, job: StudyJob, verdict: Verdict
-) -> StrategyFindings:
-    setup = seated.ideal.setup
-    found = summarise(setup.machine.game, setup.strategy, played, job.marks, level(verdict))
-    if played.exact:
-        return found
-    solved = seated.solved
-    return replace(found, inexact=solved if isinstance(solved, str) else "sessions were cut short")
-
-
-def session_rows(job: StudyJob, size: int) -> Iterator[dict[str, Array]]:
-    """Plays the same sessions again, and gives their columns a chunk at a time."""
-    for index, first in enumerate(range(0, size, job.chunk_size)):
-        length = min(job.chunk_size, size - first)
-        for player, played in zip(job.players, job.sessions(index, length), strict=True):
-            chip = player.setup.machine.game.chip
-            chips = {
-                "bankroll": played.bankroll,
-                "net": played.net,
-                "drop": played.drop,
-                "handle": played.counts[HANDLE],
-                "drawdown": played.drawdown,
-            }
-            yield {
-                "strategy": np.full(length, player.setup.strategy.name, object),
-                "session": np.arange(first + 1, first + length + 1),
-                **{
-                    key: value if chip == 1 else value * float(chip.numerator) / chip.denominator
-                    for key, value in chips.items()
-                },
-                "rounds": played.counts[ROUNDS],
-                **played.events(),
-                "refused": played.counts[REFUSED],
-                "cut": played.counts[CUT],
-            }
+        return Subject(ideal, ideal, odds)
+    known = {variable.name for variable in actual.table_state}
+    for variable in game.table_state:
+        if f"table:{variable.name}" in strategy.names and variable.name not in known:
+            raise InputError(f'the player reads "{variable.name}", which {actual.name} lacks')
+    return Subject(player(machine_for(actual, strategy)), ideal, odds)

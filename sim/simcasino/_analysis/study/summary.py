@@ -1,19 +1,16 @@
 """Turning the tallies of sessions into findings."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
 
-from simcasino._analysis.study.sample import Sessions, mean_difference
+from simcasino._analysis.notices import material
+from simcasino._analysis.study.cautions import expected_win, unsure
+from simcasino._analysis.study.checks import resolution_of
+from simcasino._analysis.study.sample import Sample
 from simcasino._model.arrays import Ints
-from simcasino._model.game import Game
-from simcasino._model.strategy import Session, Strategy
+from simcasino._model.strategy import Session
 from simcasino._play.figures import FINE
-from simcasino._play.tally import Tally
 from simcasino._results.study import (
-    Difference,
     FinalBankroll,
     HoldBand,
     Moment,
@@ -24,7 +21,6 @@ from simcasino._results.study import (
 from simcasino._stats.hold import hold_band
 from simcasino._stats.intervals import (
     Estimate,
-    paired_difference,
     percentile,
     proportion,
     sample_sd,
@@ -34,9 +30,8 @@ from simcasino._stats.intervals import (
 _PERCENTS = (1, 5, 25, 50, 75, 95, 99)
 
 
-def summarise(
-    game: Game, strategy: Strategy, played: Sessions, marks: Ints, level: float
-) -> StrategyFindings:
+def summarise(played: Sample, marks: Ints, level: float) -> StrategyFindings:
+    game, strategy = played.subject.game, played.subject.strategy
     chip, tally = game.chip, played.tally
 
     def money(key: str) -> Estimate:
@@ -53,7 +48,7 @@ def summarise(
         timeline.append(Moment(mark, survival, played.share(f"seated@{i}"), *bands))
         if not tally.sums[f"seated@{i}"]:
             break
-    net, rounds, resolution = money("net"), played.mean("rounds"), played.resolution(level)
+    net, rounds, resolution = money("net"), played.mean("rounds"), resolution_of(played, level)
     return StrategyFindings(
         name=strategy.name,
         description=strategy.description,
@@ -63,6 +58,7 @@ def summarise(
         goal=played.share("goal"),
         stop_loss=played.share("stop_loss"),
         cut_short=played.share("cut_short"),
+        no_stake=played.share("no_stake"),
         ahead=played.share("ahead"),
         net=net,
         final_bankroll=money("bankroll"),
@@ -79,7 +75,9 @@ def summarise(
         net_sd=sample_sd(tally.sums["net"], tally.sums["net^2"], tally.size) * float(chip),
         rounds_played=tally.sums["rounds"],
         resolution=None if resolution is None else resolution * float(chip),
-        inexact=None,
+        inexact=_why_inexact(played),
+        unsure=unsure(played),
+        expected_win=_expected_win(played),
         widened=played.widened,
         hold_band=None,
         needed=None,
@@ -97,6 +95,22 @@ def summarise(
     )
 
 
+def _why_inexact(played: Sample) -> str | None:
+    if played.exact:
+        return None
+    solved = played.subject.solved
+    return solved if isinstance(solved, str) else "sessions were cut short"
+
+
+def _expected_win(played: Sample) -> float | None:
+    sums, size = played.tally.sums, played.tally.size
+    expected, theoretical = expected_win(played), sums["theoretical"] / FINE / size
+    handle = max(sums["handle"] / size, 1)
+    if not material((expected - theoretical) / handle, theoretical / handle):
+        return None
+    return expected * float(played.subject.game.chip)
+
+
 def session_terms(session: Session, chip: Fraction) -> SessionTerms:
     return SessionTerms(
         bankroll=session.bankroll * chip,
@@ -110,8 +124,8 @@ def session_terms(session: Session, chip: Fraction) -> SessionTerms:
     )
 
 
-def _distribution(played: Sessions, chip: Fraction) -> tuple[FinalBankroll, ...]:
-    finals, known = played.finals(), played.exact_finals()
+def _distribution(played: Sample, chip: Fraction) -> tuple[FinalBankroll, ...]:
+    finals, known = played.finals(), played.exact_finals
     counts = dict(zip(finals.values.tolist(), finals.counts.tolist(), strict=True))
     exact = dict(zip(known[0].tolist(), known[1].tolist(), strict=True)) if known else {}
     values = sorted({*counts, *(value for value, chance in exact.items() if chance > 1e-12)})
@@ -125,7 +139,7 @@ def _distribution(played: Sessions, chip: Fraction) -> tuple[FinalBankroll, ...]
     )
 
 
-def band_of(played: Sessions, sessions: int, seats: int) -> HoldBand:
+def band_of(played: Sample, sessions: int, seats: int) -> HoldBand:
     """Players who share the dice and the strategy fare alike, so they count as one."""
     if exact := played.exact:
         bankroll, drop, chance = exact.bankroll, exact.drop, exact.chance
@@ -139,27 +153,7 @@ def band_of(played: Sessions, sessions: int, seats: int) -> HoldBand:
     if not exact:  # the hold is itself an estimate, and its error adds to the band's
         hold = played.hold()
         centre = hold.estimate or 0.0
-        error = math.inf if hold.high is None else hold.high - centre
+        error = math.inf if hold.low is None else centre - hold.low
         low = centre - math.hypot(centre - low, error)
         high = min(centre + math.hypot(high - centre, error), 1)
     return HoldBand(sessions, seats, low, high, exact is not None)
-
-
-def differences(
-    tally: Tally, played: Sequence[Sessions], found: Sequence[StrategyFindings], chip: Fraction
-) -> tuple[Difference, ...]:
-    results = []
-    for (i, a), (j, b) in combinations(enumerate(found), 2):
-        part = tally.part(f"{i}-{j}/")
-        figures = {
-            key: paired_difference(part.sums[f"{key}+"], part.sums[f"{key}-"], part.size)
-            for key in ("ruin", "goal", "ahead")
-        }
-        figures["net"] = scaled(mean_difference(part, "net", played[i], played[j]), chip)
-        figures["rounds"] = mean_difference(part, "rounds", played[i], played[j])
-        for key, figure in figures.items():
-            first, second = getattr(a, key).exact, getattr(b, key).exact
-            if first is not None and second is not None:
-                figures[key] = replace(figure, exact=second - first)
-        results.append(Difference(b.name, a.name, **figures))
-    return tuple(results)

@@ -1,0 +1,139 @@
+"""One seed of a case. These do what `run` and `study` do, but solve each game only once."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from simcasino import Estimate
+from simcasino._analysis.run.rounds import BetRounds, OrderRounds
+from simcasino._analysis.study.played import Outcome, Sessions
+from simcasino._analysis.study.subject import Subject, prepare
+from simcasino._analysis.terms import session_of
+from simcasino._api import inputs
+from simcasino._compile.compile import compile_game
+from simcasino._model.game import Game
+from simcasino._play.tally import Tally
+from simcasino._results.study import StrategyFindings
+from simcasino._run.runner import Runner, Task
+from simcasino._stats.verdict import judge, level_for
+
+_FIGURES = ("ruin", "goal", "ahead", "net", "rounds", "handle", "theoretical_win", "hold")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`figures` have the truth as their exact value. The report warned of those in `unsure`."""
+
+    passed: bool
+    figures: list[tuple[str, Estimate]] = field(default_factory=list)
+    unsure: tuple[str, ...] = ()
+    resolution: float | None = None
+
+
+@dataclass(frozen=True)
+class Player:
+    """Games are bundled names or YAML. With `inexact`, the study is denied its exact values."""
+
+    game: str
+    strategy: str = ""
+    terms: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    inexact: bool = False
+    actual: str = ""
+
+
+@cache
+def game_of(text: str) -> Game:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "game.yaml").write_text(text, encoding="utf-8")
+        return inputs.load(Path(folder, "game.yaml") if ":" in text else text).game
+
+
+@cache
+def subject_of(player: Player) -> Subject:
+    game = game_of(player.game)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "strategy.yaml").write_text(player.strategy, encoding="utf-8")
+        named = Path(folder, "strategy.yaml") if ":" in player.strategy else player.strategy
+        [strategy] = inputs.strategies(game, None, None, named or None)
+    session = session_of(game, strategy, inputs.terms_of(game, **player.terms))
+    subject = prepare(game, strategy, session, game_of(player.actual) if player.actual else None)
+    if player.inexact:
+        vars(subject)["solved"] = "they are withheld"
+    return subject
+
+
+@cache
+def _rounds_of(game: str, actual: str) -> BetRounds | OrderRounds:
+    sound, played = game_of(game), game_of(actual or game)
+    if sound.order:
+        return OrderRounds(sound, played, 0)
+    return BetRounds(compile_game(sound), compile_game(played), 0)
+
+
+def _play(task: Task) -> Tally:
+    return Runner(workers=1).trial(task)
+
+
+def _sessions(players: tuple[Player, ...], size: int, seed: int) -> Outcome:
+    sessions = Sessions([subject_of(player) for player in players], size, seed)
+    return sessions.outcome(_play(sessions.task))
+
+
+def _figures(found: StrategyFindings) -> list[tuple[str, Estimate]]:
+    figures = [(key, getattr(found, key)) for key in _FIGURES]
+    return figures + [("percentile", each.bankroll) for each in found.percentiles]
+
+
+def run(game: str, rounds: int, sessions: int, seed: int, actual: str = "") -> Trial:
+    part = _rounds_of(game, actual)
+    if isinstance(part, OrderRounds):
+        part.job = replace(part.job, seed=seed)
+    else:
+        part.job.seed = seed
+    tally = _play(Task("", part.job, rounds))
+    outcome = _sessions((Player(game),), sessions, seed) if sessions else None
+    verdict = judge([*part.checks(tally), *(outcome.checks() if outcome else ())])
+    figures = _figures(outcome.findings(verdict).strategies[0]) if outcome else []
+    if isinstance(part, OrderRounds):
+        orders = part.results(tally, level_for(verdict.checks))
+        figures += [("order", each.share) for each in orders]
+        return Trial(verdict.passed, figures, resolution=orders[0].resolution)
+    bets = part.results(tally, level_for(verdict.checks))
+    figures += [(each._exact._bet.family, each.edge) for each in bets]
+    return Trial(verdict.passed, figures, resolution=bets[0].resolution)
+
+
+@cache
+def _exact_values(player: Player) -> dict[str, float]:
+    """The truth for a study that is denied it."""
+    outcome = _sessions((replace(player, inexact=False),), 2, 0)
+    [found] = outcome.findings(judge([])).strategies
+    if found.inexact:
+        raise ValueError(f"{player} needs a closed form, since {found.inexact}")
+    return {key: getattr(found, key).exact for key in _FIGURES}
+
+
+def study(player: Player, size: int, seed: int, truth: Mapping[str, float] | None = None) -> Trial:
+    outcome = _sessions((player,), size, seed)
+    verdict = judge(outcome.checks())
+    [found] = outcome.findings(verdict).strategies
+    figures = _figures(found)
+    if truth is not None or player.inexact:
+        known = _exact_values(player) if truth is None else truth
+        figures = [(key, replace(getattr(found, key), exact=value)) for key, value in known.items()]
+    return Trial(verdict.passed, figures, found.unsure, found.resolution)
+
+
+def compare(first: Player, second: Player, size: int, seed: int) -> Trial:
+    outcome = _sessions((first, second), size, seed)
+    verdict = judge(outcome.checks())
+    found = outcome.findings(verdict)
+    a, b = _exact_values(first), _exact_values(second)
+    figures = [
+        (key, replace(getattr(found.differences[0], key), exact=b[key] - a[key]))
+        for key in ("net", "rounds", "ruin", "ahead")
+    ]
+    return Trial(verdict.passed, figures, found.strategies[0].unsure + found.strategies[1].unsure)

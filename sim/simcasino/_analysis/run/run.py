@@ -1,0 +1,128 @@
+"""Simulating every bet or turn order, and one player's sessions, against the exact engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from simcasino import _limits
+from simcasino._analysis.exact import check_claims, totals_of
+from simcasino._analysis.found import Found
+from simcasino._analysis.notices import about_bets
+from simcasino._analysis.run.chips import in_chips_of
+from simcasino._analysis.run.player import player_of
+from simcasino._analysis.run.rounds import BetRounds, OrderRounds
+from simcasino._analysis.study.played import Sessions
+from simcasino._analysis.study.sizing import default_sessions
+from simcasino._analysis.study.subject import Subject, prepare
+from simcasino._analysis.terms import session_of
+from simcasino._compile.compile import compile_game
+from simcasino._errors import InputError, Place, first_few
+from simcasino._model.game import Game
+from simcasino._model.money import show_amount
+from simcasino._model.strategy import Terms
+from simcasino._play.tally import Tally
+from simcasino._results.exact import ExactBet
+from simcasino._results.run import RunFindings, Trace
+from simcasino._results.sheet import Sheet
+from simcasino._run.runner import Runner, Task
+from simcasino._stats.verdict import Check, judge, level_for
+
+_DEFAULT_ROUNDS = 10_000_000
+_Part = BetRounds | OrderRounds
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """What was asked for. `precision` is the half-width of the widest interval."""
+
+    rounds: int | None = None
+    precision: Fraction | None = None
+    sessions: int | None = None
+
+
+def run(game: Game, actual: Game | None, sizes: Sizes, runner: Runner) -> Found[RunFindings]:
+    """Plays `actual`, if it is given, and judges it against `game`."""
+    machine = compile_game(game)
+    played = compile_game(actual) if actual else machine
+    bets = BetRounds(machine, played, runner.seed) if game.bets else None
+    orders = OrderRounds(game, played.game, runner.seed) if game.order else None
+    parts: list[_Part] = [part for part in (bets, orders) if part]
+    tasks = [Task("rounds", part.job, _rounds(sizes, parts)) for part in parts]
+
+    solved = list(bets.solved.values()) if bets else []
+    warnings = about_bets(game, solved)
+    if apart := sorted(machine.bets.keys() ^ played.bets.keys()):
+        warnings.append(f"Not judged, since only one game has them: {first_few(apart)}.")
+    sessions = None
+    if bets and sizes.sessions != 0:
+        subject, notices = _subject(game, actual, bets)
+        warnings += notices
+        size = sizes.sessions or default_sessions([subject.session], 10**7, 20_000)
+        sessions = Sessions([subject], size, runner.seed)
+        tasks.append(sessions.task)
+
+    with runner:
+        tallies = runner.play(tasks)
+    if not all(tally.size for tally in tallies[: len(parts)]):
+        raise KeyboardInterrupt
+    outcome = sessions.outcome(tallies[-1]) if sessions and tallies[-1].size else None
+
+    claims = check_claims(solved)
+    checks = [c for part, tally in zip(parts, tallies, strict=False) for c in part.checks(tally)]
+    checks += outcome.checks() if outcome else []
+    verdict = judge(checks, (Check(str(claim), 0.0) for claim in claims if not claim.holds))
+    level, last = level_for(verdict.checks), tallies[len(parts) - 1]
+    study = outcome.findings(verdict) if outcome else None
+    findings = RunFindings(
+        _game=game,
+        warnings=tuple(
+            dict.fromkeys((*warnings, *(study.warnings if study else ()), *runner.notes))
+        ),
+        seed=runner.seed,
+        rounds=last.size,
+        partial=runner.interrupted,
+        verdict=verdict,
+        actual=(actual.sources or [actual.name])[0] if actual else None,
+        bets=bets.results(tallies[0], level) if bets else (),
+        claims=claims,
+        orders=orders.results(last, level) if orders else (),
+        ties=orders.ties(last) if orders else None,
+        go_first=orders.analysis if orders else None,
+        study=study,
+    )
+    exact = tuple(bet._exact for bet in findings.bets)
+    sheet = partial(_sheet, game, exact, parts[0], (*runner.milestones, tallies[0]))
+    return Found(findings, sheet, outcome.rows if outcome else None)
+
+
+def _rounds(sizes: Sizes, parts: Sequence[_Part]) -> int:
+    if sizes.precision is None:
+        return sizes.rounds or _DEFAULT_ROUNDS
+    rounds = max(1000, *(part.rounds_for(sizes.precision) for part in parts))
+    if rounds > _limits.ROUNDS:
+        cause = f"this needs more than the limit of {_limits.ROUNDS:.0e} rounds"
+        raise InputError(cause, Place("--precision"))
+    return rounds
+
+
+def _subject(game: Game, actual: Game | None, bets: BetRounds) -> tuple[Subject, list[str]]:
+    strategy, notices = player_of(game, list(bets.odds.values()))
+    if actual and actual.chip != game.chip:
+        notices.append(
+            f"The games have different chips. The sessions are played in chips of "
+            f"{show_amount(game.chip)}, so rounding to {show_amount(actual.chip)} is not tested."
+        )
+    played = actual and in_chips_of(actual, game.chip)
+    return prepare(game, strategy, session_of(game, strategy, Terms()), played), notices
+
+
+def _sheet(
+    game: Game, bets: tuple[ExactBet, ...], part: _Part, milestones: Sequence[Tally]
+) -> Sheet:
+    """The early points of the trace come from playing the start of the first chunk again."""
+    first = min(part.job.chunk_size, milestones[-1].size)
+    sizes = [size for power in range(4, 20) if 2 * (size := round(10 ** (power / 2))) <= first]
+    tallies = {tally.size: tally for tally in (*(part.job.play(0, n) for n in sizes), *milestones)}
+    points = tuple((rounds, part.first_estimate(each)) for rounds, each in tallies.items())
+    return Sheet(bets, totals_of(game), Trace(part.traced, points))

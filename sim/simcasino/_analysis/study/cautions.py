@@ -1,0 +1,91 @@
+"""What a report must say about a strategy and its sessions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from simcasino._analysis.notices import about_bets, about_rounding, can_round, material
+from simcasino._analysis.study.sample import OFTEN, Sample
+from simcasino._analysis.study.subject import Subject
+from simcasino._analysis.terms import opening_stake
+from simcasino._model.money import rough_percent
+from simcasino._play.figures import FINE
+from simcasino._session.dealer import Dealer
+
+_WORDS = {"final_bankroll": "final bankroll", "theoretical_win": "theoretical win"}
+
+
+def cautions(sample: Sample) -> Iterator[str]:
+    subject = sample.subject
+    yield from about_bets(subject.game, subject.odds.values())
+    yield from _about_play(sample)
+    yield from list(_rounding_at_opening_stakes(subject)) or _rounding_as_played(sample)
+    if figures := [_WORDS.get(key, key) for key in unsure(sample)]:
+        listed = " and ".join(filter(None, (", ".join(figures[:-1]), figures[-1])))
+        yield (
+            f'The intervals on the mean {listed} of "{subject.strategy.name}" may be too narrow, '
+            "and the true values far outside them. They rest on a few sessions, and rarer and "
+            "larger ones may not have come. Chances and percentiles are not affected."
+        )
+
+
+def unsure(sample: Sample) -> tuple[str, ...]:
+    """The figures whose intervals may cover less than 95% of the time."""
+    if sample.tally.size < 2:  # which gives no intervals
+        return ()
+    if sample.top_heavy and sample.exact:
+        return ("drawdown",)
+    of_length = ("drawdown", "handle", "theoretical_win")
+    if sample.top_heavy:
+        return ("net", "final_bankroll", "win", "hold", *of_length)
+    jackpot_may_be_missing = 0 < sample.rarest_hits < OFTEN and not sample.exact
+    return ("rounds", *of_length) if jackpot_may_be_missing and sample.session.unlimited else ()
+
+
+def _about_play(sample: Sample) -> Iterator[str]:
+    sums, owner = sample.tally.sums, f'"{sample.subject.strategy.name}"'
+    dealer = Dealer(sample.subject.ideal.setup)
+    never = [name for name, outlook in dealer.outlooks.items() if outlook.never()]
+    for name in never:
+        yield f"{owner} never bets on {name}: its conditions rule out every chance to."
+    too_small = "the stake that it asks for is below the minimum"
+    if sample.session.funds < np.max(dealer.cheapest(dealer.seat(1))):
+        yield f"The bankroll covers no bet of {owner}, so ruin comes at once."
+    elif not sums["rounds"] and sums["no_stake"]:
+        yield f"{owner} plays no round, because {too_small}. Raise the stake or the bankroll."
+    elif not sums["rounds"] and len(never) < len(dealer.outlooks):
+        yield f"{owner} plays no round, because its conditions cannot hold with this bankroll."
+    elif sums["no_stake"]:
+        share = rough_percent(sums["no_stake"] / sample.tally.size, 3)
+        yield f"{share} of the sessions of {owner} end early, and not in ruin, once {too_small}."
+
+
+def _rounding_at_opening_stakes(subject: Subject) -> Iterator[str]:
+    for wager in subject.strategy.wagers:
+        if stake := opening_stake(wager.staking):
+            yield from about_rounding(subject.odds[wager.bet], stake, subject.game.chip)
+
+
+def _rounding_as_played(sample: Sample) -> Iterator[str]:
+    """For stakes that are worked out in play. It cannot say which bet was rounded."""
+    subject, sums = sample.subject, sample.tally.sums
+    rounded = [name for name, odds in subject.odds.items() if can_round(odds.bet)]
+    expected, theoretical = expected_win(sample) * sample.tally.size, sums["theoretical"] / FINE
+    by_rounding = abs(expected - theoretical) - subject.exposure.left_open * sample.tally.size
+    handle = sums["handle"]
+    if (
+        rounded
+        and by_rounding > 0
+        and handle
+        and material(by_rounding / handle, theoretical / handle)
+    ):
+        edges = [rough_percent(win / handle, 3) for win in (expected, theoretical)]
+        yield (
+            f'At the stakes that "{subject.strategy.name}" plays, rounding to chips on '
+            f"{' or '.join(rounded)} makes the edge on its handle {edges[0]}, not {edges[1]}."
+        )
+
+
+def expected_win(sample: Sample) -> float:
+    """The theoretical win, in chips, with rounding and undecided bets allowed for."""
+    return (sample.luck.total - sample.tally.sums["net"]) / sample.tally.size

@@ -1,0 +1,77 @@
+"""Holding one strategy's sessions against the exact engine."""
+
+from collections.abc import Iterator
+
+from simcasino._analysis.study.sample import OFTEN, Sample
+from simcasino._exact.sessions import ESCAPE, ExactSession
+from simcasino._stats.resolution import findable_luck
+from simcasino._stats.tails import chernoff_p, luck_p, waiting_p
+from simcasino._stats.verdict import Check, count_check
+
+
+def checks_of(sample: Sample, alone: bool) -> Iterator[Check]:
+    """A strategy that is not `alone` in its study is named in the subjects of its checks."""
+    owner = f'"{sample.subject.strategy.name}"'
+    whose = "" if alone else f" of {owner}"
+    if sample.luck.variance or sample.luck.total:
+        yield _loss_check(sample, owner, f"the mean loss{whose} against that expected of the bets")
+    if sample.exact and (sample.exact.rounds or sample.tally.sums["rounds"]):
+        subject = f"the sessions{whose} against their exact values"
+        yield from _count_checks(sample, owner, subject)
+        yield from _mean_checks(sample, sample.exact, owner, subject)
+
+
+def _float_noise(sample: Sample) -> float:
+    """More than the rounding of floats can have added to the luck."""
+    return 1e-5 * sample.tally.size + 1e-9 * sample.tally.sums["handle"]
+
+
+def _loss_check(sample: Sample, owner: str, subject: str) -> Check:
+    luck, chip = sample.luck, float(sample.subject.game.chip)
+    each = abs(luck.total) / sample.tally.size * chip
+    finding = f"{owner} lost {each:,.2f} {'less' if luck.total > 0 else 'more'} a session than "
+    finding += "its bets were expected to"
+    p = luck_p(abs(luck.total) - _float_noise(sample), luck.variance, luck.jump)
+    return Check(finding, p, subject, bound=True)
+
+
+def resolution_of(sample: Sample, level: float) -> float | None:
+    """The error in the mean net, in chips, that the loss check finds 9 times in 10.
+
+    There is none if a prize is rare, since its pay could be wrong by any amount, or if the spread
+    of these sessions says little about that of others.
+    """
+    luck = sample.luck
+    if not luck.variance or sample.rarest_hits < OFTEN or sample.top_heavy:
+        return None
+    error = findable_luck(luck.variance, luck.jump, OFTEN, level) + _float_noise(sample)
+    return error / sample.tally.size
+
+
+def _count_checks(sample: Sample, owner: str, subject: str) -> Iterator[Check]:
+    def counted(what: str, hits: int, chance: float) -> Check:
+        chance = min(max(chance, ESCAPE), 1 - ESCAPE)
+        return count_check(f"{owner} {what}", hits, sample.tally.size, chance, subject)
+
+    events = {"ruin": "was ruined", "ahead": "left ahead"}
+    events |= {"goal": "reached the goal"} if sample.session.win_goal else {}
+    for key, words in events.items():
+        yield counted(words, sample.tally.sums[key], sample.chance(key) or 0.0)
+    finals, chip = sample.finals(), sample.subject.game.chip
+    marks = {sample.exact_percentile(share) for share in (0.1, 0.5, 0.9)}
+    for bankroll, chance in sorted(filter(None, marks)):
+        hits = int(finals.counts[finals.values <= bankroll].sum())
+        yield counted(f"ended with at most {float(bankroll * chip):,g}", hits, chance)
+
+
+def _mean_checks(sample: Sample, exact: ExactSession, owner: str, subject: str) -> Iterator[Check]:
+    sums, size = sample.tally.sums, sample.tally.size
+    for key in ("net", "rounds", *(["drop"] if sample.session.rebuys else [])):
+        if known := sample.exact_values(key):
+            p = chernoff_p(*known, sums[key] / size, size)
+        else:  # the length of an unlimited session
+            gap = abs(sums["rounds"] - size * exact.rounds)
+            p = waiting_p(gap, size * exact.rounds_square, exact.longest_wait)
+        found, unit = sample.mean(key), 1 if key == "rounds" else sample.subject.game.chip
+        seen, due = (float((part or 0) * unit) for part in (found.estimate, found.exact))
+        yield Check(f"{owner} had a mean {key} of {seen:,.2f}, not {due:,.2f}", p, subject, True)

@@ -1,0 +1,61 @@
+"""One strategy's figures less another's, session by session on the same dice."""
+
+import math
+from dataclasses import replace
+
+from simcasino._analysis.study.sample import Sample, seen_sd, unless_slight
+from simcasino._play.tally import Tally
+from simcasino._results.study import Difference
+from simcasino._stats.intervals import Estimate, around, paired_difference, scaled, with_unseen
+
+
+def difference(pair: Tally, baseline: Sample, other: Sample) -> Difference:
+    def share(key: str) -> Estimate:
+        found = paired_difference(pair.sums[f"{key}+"], pair.sums[f"{key}-"], pair.size)
+        return _with_exact(found, baseline.chance(key), other.chance(key))
+
+    def mean(key: str) -> Estimate:
+        found = around(pair.sums[key] / pair.size, _sd(pair, key, baseline, other), pair.size)
+        return _with_exact(found, baseline.mean(key).exact, other.mean(key).exact)
+
+    return Difference(
+        strategy=other.subject.strategy.name,
+        baseline=baseline.subject.strategy.name,
+        net=scaled(mean("net"), baseline.subject.game.chip),
+        ruin=share("ruin"),
+        goal=share("goal"),
+        ahead=share("ahead"),
+        rounds=mean("rounds"),
+    )
+
+
+def _with_exact(found: Estimate, first: float | None, second: float | None) -> Estimate:
+    return found if first is None or second is None else replace(found, exact=second - first)
+
+
+def _sd(pair: Tally, key: str, first: Sample, second: Sample) -> float:
+    """The sample's own SD of the difference, and what it may have missed."""
+    seen = seen_sd(pair, key)
+    if (first.subject.strategy, first.session) == (second.subject.strategy, second.session):
+        return seen
+    # Spread that one sample missed, and the other did not, belongs to the difference.
+    one_sided = abs(second.missed_variance(key) - first.missed_variance(key))
+    sd = math.sqrt(seen**2 + one_sided)
+    # Results that neither showed, such as two jackpots, need not cancel: they may even be opposed.
+    never_came = math.sqrt(_unseen_variance(first, key)) + math.sqrt(_unseen_variance(second, key))
+    # Strategies that nearly always play alike may not have parted yet.
+    most = max(first.sds(key)) + max(second.sds(key))
+    wider = with_unseen(max(sd, math.hypot(seen, never_came)), 2 * most, pair.size)
+    return unless_slight(min(wider, most), sd)
+
+
+def _unseen_variance(sample: Sample, key: str) -> float:
+    """That of the results beyond the least and the greatest that came."""
+    known = sample.exact_values(key)
+    if not known:
+        return max(sample.missed_variance(key), 0)
+    values, chances = known
+    bankrolls, drops, _ = sample.outcomes()
+    came = bankrolls - drops if key == "net" else sample.tally.histograms[key].values
+    beyond = (values < came.min()) | (values > came.max())
+    return float((chances * (values - values @ chances) ** 2)[beyond].sum())

@@ -1,0 +1,93 @@
+"""What the rules alone say about a strategy's luck. A sample may not have shown it yet."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._analysis.terms import opening_stake
+from simcasino._compile.machine import BetMachine
+from simcasino._exact.bets import BetOdds
+from simcasino._model.expr import FALSE, Expr
+from simcasino._model.strategy import Ladder, Maximum, Wager
+from simcasino._session.lanes import Setup
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """Amounts are in chips. *Luck* is a round's result, less what it was expected to be."""
+
+    jump: float  # the most that one round's luck can be
+    jump_in_sds: float  # the same, as a multiple of that round's SD
+    jump_of_one: float  # and the most that one bet's luck can be
+    opening: float  # the stakes that the bets start at, one of each
+    edges: tuple[float, float]  # the least and the greatest of any bet, in any situation
+    rarest: float  # the chance that a round brings the rarest prize, if its bet is kept up
+    longest_bet: float  # the most rounds that a decision can be expected to take
+    left_open: float  # the most that a session's undecided bets can add to its expected loss
+    steady: bool  # whether the stakes are the same however the session has gone
+
+
+def exposure_of(setup: Setup, odds: Mapping[str, BetOdds]) -> Exposure:
+    stakes: dict[str, int] = {}
+    jump = jump_in_sds = jump_of_one = left_open = 0.0
+    for wager in setup.strategy.wagers:
+        own, theory = setup.machine.bets[wager.bet], setup.theory[wager.bet]
+        bet, outlay = own.bet, float(own.bet.outlay)
+        stakes[bet.name] = _greatest_stake(wager, own, stakes.get(bet.on or "", 0))
+        several = setup.machine.bets[bet.on or bet.name].bet.several
+        staked = stakes[bet.name] * (own.size if several else 1)
+
+        losses, sds = theory.expected_loss[own.reached], theory.spread[own.reached]
+        unit_jump = max(abs(float(bet.net(prize))) for prize in bet.prizes) * outlay
+        unit_jump += float(np.abs(losses).max())
+        jump += staked * unit_jump
+        jump_of_one = max(jump_of_one, stakes[bet.name] * unit_jump)
+        jump_in_sds = max(jump_in_sds, unit_jump / float(sds[sds > 0].min(initial=math.inf)))
+
+        # A bet that is left stands at a position, or comes down from one where it is not locked.
+        may_leave = ~own.locked[own.reached] | (not setup.session.play_out)
+        if np.ptp(losses) > 1e-9 and (may_leave & ~own.allowed[own.reached]).any():
+            once = wager.take_down == FALSE
+            left_open += staked * float(np.ptp(losses)) if once else math.inf
+    edges = [float(each.edge) for each in odds.values()]
+    edges += [float(moment.edge) for each in odds.values() for moment in each.situations]
+    return Exposure(
+        jump=jump,
+        jump_in_sds=jump_in_sds,
+        jump_of_one=jump_of_one,
+        opening=sum(
+            opening_stake(wager.staking) or odds[wager.bet].bet.minimum
+            for wager in setup.strategy.wagers
+        ),
+        edges=(min(edges), max(edges)),
+        rarest=min(_rarest(odds[wager.bet]) for wager in setup.strategy.wagers),
+        longest_bet=max(max(each.rounds_to_next) for each in odds.values()),
+        left_open=left_open,
+        steady=_steady(setup),
+    )
+
+
+def _greatest_stake(wager: Wager, own: BetMachine, beneath: int) -> int:
+    limits = [own.bet.maximum or _limits.MONEY]
+    if own.bet.max_odds:
+        limits.append(beneath * int(own.max_odds.max()))
+    if isinstance(wager.staking, Ladder):
+        limits.append(max(wager.staking.stakes))
+    elif isinstance(wager.staking, Expr) and wager.staking.op == "const":
+        limits.append(wager.staking.value)
+    return min(limits)
+
+
+def _rarest(odds: BetOdds) -> float:
+    chance = min(chance for _, chance in odds.possible())
+    return float(chance / (odds.rounds_per_decision + odds.rounds_waiting))
+
+
+def _steady(setup: Setup) -> bool:
+    strategy = setup.strategy
+    if strategy.counters or strategy.names & {"bankroll", "rack", "net"}:
+        return False
+    return all(isinstance(wager.staking, Expr | Maximum) for wager in strategy.wagers)

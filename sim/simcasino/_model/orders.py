@@ -1,0 +1,49 @@
+"""How often each turn order of go-first dice comes, and how fair that is."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fairness:
+    """Equally likely: each die to go first, each die to take each place, each whole order."""
+
+    go_first: bool
+    place: bool
+    permutation: bool
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Some of the dice, rolled without the others."""
+
+    dice: tuple[str, ...]
+    fairness: Fairness
+    ties: int
+    rolls: int
+
+
+@dataclass(frozen=True)
+class OrderCount:
+    order: tuple[str, ...]  # first player first
+    count: int
+
+
+@dataclass(frozen=True)
+class OrderAnalysis:
+    """A roll in which any two dice tie is in no order, and makes the set unfair at every level."""
+
+    names: tuple[str, ...]
+    rolls: int
+    ties: int
+    orders: tuple[OrderCount, ...]  # as itertools.permutations lists them
+    places: tuple[tuple[int, ...], ...]  # [die][place], over untied rolls
+    fairness: Fairness
+    subsets: tuple[Subset, ...]  # every proper subset of two or more, smallest first
+
+    @property
+    def most_likely(self) -> OrderCount:
+        return max(self.orders, key=lambda order: order.count)
+
+    @property
+    def least_likely(self) -> OrderCount:
+        return min(self.orders, key=lambda order: order.count)

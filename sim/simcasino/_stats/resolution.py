@@ -1,0 +1,84 @@
+"""The resolution of a check: the size of error that it is sure to find 9 times in 10."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from simcasino._bisection import first_true
+from simcasino._model.arrays import Floats
+from simcasino._stats.intervals import beta_quantile
+from simcasino._stats.tails import at_least, at_most, chernoff_reach, luck_p
+
+POWER = 0.9
+_Z_POWER = 1.2815515655446004  # a normal variable is below this with a chance of POWER
+_STEP = 0.6  # of one result, added to that for the steps and the skew of a small count
+
+
+@lru_cache(maxsize=1024)
+def _count_limits(trials: int, chance: float, level: float) -> tuple[float | None, float | None]:
+    """The fall and the rise in a chance that the binomial test finds; None where none would do."""
+    if chance > 0.5:
+        return _count_limits(trials, 1 - chance, level)[::-1]
+    too_many = first_true(lambda n: at_least(n, trials, chance) < level / 2, 0, trials + 1)
+    enough = first_true(lambda n: at_most(n, trials, chance) >= level / 2, -1, trials)
+    return (
+        chance - beta_quantile(enough, trials - enough + 1, 1 - POWER) if enough else None,
+        beta_quantile(too_many, trials - too_many + 1, POWER) - chance
+        if too_many <= trials
+        else None,
+    )
+
+
+def findable_shift(trials: int, chance: float, level: float) -> float | None:
+    """In one chance, either way. None if not even a rare result that always came would do."""
+    fall, rise = _count_limits(trials, min(chance, 1 - chance), level)
+    return None if rise is None else max(rise, fall or 0)
+
+
+def findable_error(values: Floats, chances: Floats, trials: int, level: float) -> float | None:
+    """In a mean, however it is spread over the chances of the values.
+
+    Each value's count is checked, and with more than two values so is the mean. An error that no
+    count would show leaves each chance within its own limits. That caps the error, and it caps
+    the variance too, and so says how large an error the check on the mean is sure of.
+    """
+    limits = [_count_limits(trials, chance, level) for chance in chances.tolist()]
+    if any(findable_shift(trials, chance, level) is None for chance in chances.tolist()):
+        return None
+    falls = np.array([fall or p for (fall, _), p in zip(limits, chances, strict=True)])
+    rises = np.array([rise or 1 - p for (_, rise), p in zip(limits, chances, strict=True)])
+    errors = []
+    for gaps in (values - values @ chances, values @ chances - values):  # up, then down
+        error = _hidden_from_counts(gaps, falls, rises)
+        if len(values) > 2:
+            noise = _Z_POWER * math.sqrt((chances + rises) @ gaps**2 / trials)
+            noise += _STEP * float(np.ptp(values)) / trials
+            error = min(error, chernoff_reach(gaps, chances, trials, level) + noise)
+        errors.append(error)
+    return max(errors)
+
+
+def _hidden_from_counts(values: Floats, falls: Floats, rises: Floats) -> float:
+    """The most that the mean can rise: lower every chance, then give it back from the top."""
+    order = np.argsort(-values)
+    room = (falls + rises)[order]
+    given_back = np.clip(falls.sum() - (np.cumsum(room) - room), 0, room)
+    return float((given_back - falls[order]) @ values[order])
+
+
+def findable_luck(variance: float, jump: float, hits: float, level: float) -> float:
+    """In the sum that `luck_p` tests, where every prize comes at least `hits` times.
+
+    The error brings noise of its own. Wrong chances add at most jump * error to the variance,
+    and a wrong pay adds error / sqrt(hits) to the SD.
+    """
+    ample = 1000 * (math.sqrt(variance) + jump)
+    failing = first_true(lambda gap: luck_p(gap, variance, jump) < level, 0.0, ample, 40)
+
+    def found(error: float) -> bool:
+        by_chances = math.sqrt(variance + jump * error)
+        by_pay = math.sqrt(variance) + error / math.sqrt(hits)
+        return error - _Z_POWER * max(by_chances, by_pay) >= failing
+
+    return first_true(found, 0.0, ample, 40)
