@@ -8,10 +8,12 @@ size is surely found less than 88% of the time.
 
 import argparse
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
+from statistics import fmean
 from typing import Any
 
 from scipy.stats import binom
@@ -26,44 +28,52 @@ SURE = 0.001  # the chance that sampling error alone makes one of these checks f
 Mapper = Callable[..., Iterator[Any]]
 
 
-def _judged(case: str, seed: int) -> tuple[bool, bool, list[tuple[str, bool]]]:
-    """Whether it passed and whether it warned, and for each figure whether the report was right.
+def _judged(case: str, seed: int) -> tuple[bool, bool, list[tuple[str, bool, bool]]]:
+    """Whether it passed, whether it warned, and each figure's kind, warning and coverage.
 
     A figure that cannot vary, such as the goal where none is set, is no test of an interval.
     """
     trial = sound.CASES[case](seed)
-    right = [
-        (kind, value.covers or kind in trial.unsure)
+    figures = [
+        (kind, kind in trial.unsure, value.covers)
         for kind, value in trial.figures
         if value.covers is not None
         and not (kind in ("ruin", "goal") and not value.exact)
         and not (value.low == value.high and value.covers and kind != "percentile")
     ]
-    return trial.passed, bool(trial.unsure), right
+    return trial.passed, bool(trial.unsure), figures
 
 
 def coverage(case: str, seeds: int, mapper: Mapper = map) -> tuple[str, bool]:
-    """One row of the table, and whether the case meets the targets."""
-    held: Counter[str] = Counter()
-    tried: Counter[str] = Counter()
+    """One row of the table, and whether the case meets the targets.
+
+    Figures that came with a warning are counted apart, so they do nothing for the others.
+    """
+    covered: dict[bool, dict[str, list[bool]]] = {False: defaultdict(list), True: defaultdict(list)}
     alarms = warnings = 0
     for passed, warned, figures in mapper(partial(_judged, case), range(seeds)):
         alarms += not passed
         warnings += warned
-        tried.update(kind for kind, _ in figures)
-        held.update(kind for kind, right in figures if right)
-    # A figure that was left out as fixed and right, in some seeds, was right in those.
-    shares = {kind: 1 - (tried[kind] - held[kind]) / max(tried[kind], seeds) for kind in tried}
-    lowest = min(shares, key=shares.__getitem__)
+        for kind, unsure, covers in figures:
+            covered[unsure][kind].append(covers)
+    quiet, unsure = covered[False], covered[True]
     met = binom.sf(alarms - 1, seeds, FALSE_ALARM) > SURE
-    met &= binom.cdf(shares[lowest] * seeds, seeds, COVERAGE) > SURE
+    for held in quiet.values():
+        trials = min(len(held), seeds)  # the figures of one seed are not independent
+        met &= binom.cdf(fmean(held) * trials, trials, COVERAGE) > SURE
     cells = (
-        f"{held.total() / tried.total():.1%}",
-        f"{shares[lowest]:.1%} (`{lowest}`)",
+        f"{fmean(chain(*quiet.values())):.1%}" if quiet else "",
+        _lowest(quiet),
         f"{warnings / seeds:.1%}" if warnings else "",
+        _lowest(unsure),
         str(alarms),
     )
     return _row(case, *cells), bool(met)
+
+
+def _lowest(covered: dict[str, list[bool]]) -> str:
+    kind = min(covered, key=lambda kind: fmean(covered[kind]), default=None)
+    return f"{fmean(covered[kind]):.1%} `{kind}`" if kind else ""
 
 
 def _found(case: str, seed: int) -> bool:
@@ -85,7 +95,7 @@ def main() -> int:
     parser.add_argument("words", nargs="*", default=[""])
     given = parser.parse_args()
     tables = (
-        (coverage, sound.CASES, ("case", "coverage", "lowest kind", "warned", "false alarms")),
+        (coverage, sound.CASES, ("case", "covered", "lowest", "warned", "lowest then", "alarms")),
         (power, faulty.CASES, ("fault", "found")),
     )
     all_met = True

@@ -45,3 +45,11 @@ def test_a_released_checkpoint_is_extended(name, tmp_path):
     played_again = [each for each in resumed.pop("warnings") if "played again" in each]
     assert len(played_again) == (name == "worked_stake")  # whose endings were not all counted
     assert resumed.items() <= answer(f"{command} --seed 1").items()
+
+
+def test_a_released_checkpoint_that_was_judged_against_another_game_is_played_again(tmp_path):
+    path = shutil.copy(STORED / "checkpoints" / "actual.json", tmp_path)
+    command = "run pair_mispaid.yaml --rounds 1000 --sessions 65536"
+    found = answer(f"{command} --checkpoint {shlex.quote(path)}")
+    assert found["verdict"] == "pass"
+    assert "played again" in found["warnings"][0]

@@ -1,11 +1,11 @@
 """One seed of a case. These do what `run` and `study` do, but solve each game only once."""
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
+
+import yaml
 
 from simcasino import Estimate
 from simcasino._analysis.run.rounds import BetRounds, OrderRounds
@@ -44,20 +44,19 @@ class Player:
     actual: str = ""
 
 
+def _described(text: str) -> Any:
+    return yaml.safe_load(text) if ":" in text else text
+
+
 @cache
 def game_of(text: str) -> Game:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "game.yaml").write_text(text, encoding="utf-8")
-        return inputs.load(Path(folder, "game.yaml") if ":" in text else text).game
+    return inputs.load(_described(text)).game
 
 
 @cache
 def subject_of(player: Player) -> Subject:
     game = game_of(player.game)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "strategy.yaml").write_text(player.strategy, encoding="utf-8")
-        named = Path(folder, "strategy.yaml") if ":" in player.strategy else player.strategy
-        [strategy] = inputs.strategies(game, None, None, named or None)
+    [strategy] = inputs.strategies(game, None, None, _described(player.strategy) or None)
     session = session_of(game, strategy, inputs.terms_of(game, **player.terms))
     subject = prepare(game, strategy, session, game_of(player.actual) if player.actual else None)
     if player.inexact:

@@ -89,3 +89,26 @@ def test_the_band_of_hold_keeps_a_jackpots_skew(sessions, rebuys):
         assert (
             np.mean(holds < bound - slack) - 0.002 < share < np.mean(holds <= bound + slack) + 0.002
         )
+
+
+@pytest.mark.parametrize("trials", [10**9, 10**12, 10**15])
+@pytest.mark.parametrize("hits", [1, 999, 1000, 1001, 10**5])
+def test_a_few_hits_in_very_many_trials_have_poissons_interval(hits, trials):
+    truth = [stats.gamma.ppf(0.025, hits), stats.gamma.ppf(0.975, hits + 1)]
+    found = intervals.proportion(hits, trials)
+    assert [found.low * trials, found.high * trials] == pytest.approx(truth, rel=1e-5)
+
+
+def test_a_wrong_answer_from_scipys_inverse_beta_is_not_used(monkeypatch):
+    truth = stats.binomtest(30, 100).proportion_ci()
+    monkeypatch.setattr("scipy.special.betaincinv", lambda a, b, share: 0.9)
+    found = intervals.proportion(30, 100)
+    assert (found.low, found.high) == pytest.approx(truth, rel=1e-9)
+
+
+@pytest.mark.parametrize(("steps", "chance"), [(2, 1 / 9), (50, 0.01), (1000, 0.5)])
+def test_the_bound_on_luck_is_never_below_the_true_p_value(steps, chance):
+    variance, jump = steps * chance * (1 - chance), 1 - chance
+    for hits in range(math.ceil(steps * chance), steps + 1):
+        bound = tails.luck_p(hits - steps * chance, variance, jump)
+        assert bound >= min(1, 2 * stats.binom.sf(hits - 1, steps, chance))

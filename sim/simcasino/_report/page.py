@@ -9,7 +9,6 @@ from simcasino._report import game_charts, gofirst, sheet, study_charts, words
 from simcasino._report.document import Document, Heading, Paragraph
 from simcasino._report.exact import situation_blocks
 from simcasino._report.markup import Chart, Facts, Gallery, Listing, Part, Section, whole_page
-from simcasino._report.written import Written, read_written
 from simcasino._results.common import Findings
 from simcasino._results.exact import ExactFindings
 from simcasino._results.run import RunFindings
@@ -31,9 +30,8 @@ def page(found: Findings, document: Callable[[bool], Document], of_game: Sheet |
         results.insert(0, Paragraph(note, "note"))
     sections = [Section("Charts", list(_charts(found, of_game))), Section("Results", results)]
     if of_game:
-        written = read_written(found._game)
-        sections.append(Section("Math sheet", list(_sheet(found._game, of_game, written))))
-        sections.append(Section("Game files", list(_appendix(written))))
+        sections.append(Section("Math sheet", list(_sheet(found._game, of_game))))
+        sections.append(Section("Game files", list(_appendix(found._game))))
     return whole_page(shown, list(_lead(found)), sections)
 
 
@@ -97,24 +95,19 @@ def _totals(of_game: Sheet | None) -> list[Chart]:
     return [game_charts.totals({each.total: each.ways for each in of_game.totals})]
 
 
-def _sheet(game: Game, of_game: Sheet, written: Written | None) -> Iterator[Part]:
+def _sheet(game: Game, of_game: Sheet) -> Iterator[Part]:
     if game.description:
         yield Paragraph(game.description)
-    yield from sheet.equipment(game, written)
-    if not written:
-        yield Paragraph(
-            "The game's files have changed or cannot be read again, so their text is left out, "
-            "and with it any definitions, table rules, starting states and maximum odds."
-        )
+    yield from sheet.equipment(game)
     if isinstance(of_game.bets, str):
         yield Paragraph(f"There is no pay table: {of_game.bets}", "bad")
     elif of_game.bets:
         yield from sheet.pay_table(of_game.bets)
         yield from situation_blocks(of_game.bets, full=True)
-        yield from sheet.prizes(of_game.bets, game, written)
+        yield from sheet.prizes(of_game.bets, game)
 
 
-def _appendix(written: Written | None) -> Iterator[Part]:
-    for i, (name, text) in enumerate(written.files if written else ()):
+def _appendix(game: Game) -> Iterator[Part]:
+    for i, (name, text) in enumerate(game.files):
         yield Heading(f"{name}, which the file above extends" if i else name)
         yield Listing(text.rstrip())

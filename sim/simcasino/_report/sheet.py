@@ -12,14 +12,13 @@ from simcasino._report import words
 from simcasino._report.document import Heading, Paragraph, Tabular
 from simcasino._report.exact import likeness
 from simcasino._report.markup import Card, Facts, Listing, Part
-from simcasino._report.written import Written, definitions, one_line, table_rules
 from simcasino._results.exact import ExactBet, ExactPrize
 
 _CONFIDENCE = 0.90
 _Z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
 
 
-def equipment(game: Game, written: Written | None) -> Iterator[Part]:
+def equipment(game: Game) -> Iterator[Part]:
     """The dice, and the rules that all bets share."""
     facts = [("Dice", words.dice(game.dice))]
     facts.append(("Equally likely rolls", words.count(roll_count(game.dice))))
@@ -36,13 +35,13 @@ def equipment(game: Game, written: Written | None) -> Iterator[Part]:
         alike[die.faces, die.weights].append(die)
     rows = [(_names(group), str(len(group[0].faces)), _faces(group[0])) for group in alike.values()]
     yield Tabular(("Die", "Sides", "Faces"), rows, (0, 2))
-    if written and game.definitions:
+    if game.definition_wording:
         yield Heading("Definitions")
-        yield Listing("\n".join(definitions(written)))
-    if written and game.table_rules:
+        yield Listing("\n".join(game.definition_wording))
+    if game.table_wording:
         yield Heading("Table rules")
         yield Paragraph("After the bets are settled, the first rule that matches acts.", "note")
-        yield Listing("\n".join(table_rules(written)))
+        yield Listing("\n".join(game.table_wording))
 
 
 def _names(dice: Sequence[Die]) -> str:
@@ -88,7 +87,7 @@ def _pays(bet: ExactBet) -> str:
     return ", ".join(pays) or "never wins"
 
 
-def prizes(bets: Sequence[ExactBet], game: Game, written: Written | None) -> Iterator[Part]:
+def prizes(bets: Sequence[ExactBet], game: Game) -> Iterator[Part]:
     yield Heading("Rules and prizes")
     yield Paragraph(
         "The first rule that matches a roll acts; if none does, the bet stands. A prize's "
@@ -96,7 +95,7 @@ def prizes(bets: Sequence[ExactBet], game: Game, written: Written | None) -> Ite
         "to the return to player. Bets with the same rules and odds are shown together.",
         "note",
     )
-    terms = {bet.name: (_rules(bet._bet, written), _terms(bet._bet, game)) for bet in bets}
+    terms = {bet.name: (_rules(bet._bet), _terms(bet._bet, game)) for bet in bets}
     for group in words.grouped(bets, lambda bet: (likeness(bet), terms[bet.name]), False):
         first = group[0]
         rules, limits = terms[first.name]
@@ -110,10 +109,8 @@ def _member(bet: Bet) -> str:
     return f"{bet.name} ({values})" if values else bet.name
 
 
-def _rules(bet: Bet, written: Written | None) -> str:
-    nodes = {key: written and written.at("bets", bet.family, key) for key in ("state", "max_odds")}
-    extra = (f"{key}: {one_line(node)}" for key, node in nodes.items() if node)
-    return "\n".join((*bet.wording, *extra))
+def _rules(bet: Bet) -> str:
+    return "\n".join((*bet.wording, *bet.extra_wording))
 
 
 def _terms(bet: Bet, game: Game) -> str:

@@ -51,7 +51,7 @@ def odds(pays: Fraction | None) -> str:
 def places_for(value: Estimate, scale: float = 1, least: int = 2) -> int:
     """Enough decimal places to show the width of the interval."""
     width = 0 if value.low is None or value.high is None else (value.high - value.low) * scale
-    unseen = 1e-9 if scale > 1 else max(1e-9, 1e-6 * abs(value.estimate or 0))
+    unseen = 1e-9 if scale > 1 else max(1e-9, 1e-5 * abs(value.estimate or 0))
     return least if width < unseen else max(least, math.ceil(-math.log10(width)) + 1)
 
 

@@ -212,7 +212,10 @@ class Sample:
         below, above = (around(centre, sd, size) for sd in self.sds(key))
         least = {"net": -self.session.funds, "theoretical": -math.inf}.get(key, 0.0)
         low = None if below.low is None else float(max(below.low, least))
-        return Estimate(centre, low, above.high, known[0] if known else None)
+        found = Estimate(centre, low, above.high, known[0] if known else None)
+        if key == "theoretical" and low is not None and found.high is not None and centre:
+            return replace(found, low=low - 1, high=found.high + 1)  # it was rounded to 1/FINE
+        return found
 
     def chance(self, key: str) -> float | None:
         exact = self.exact

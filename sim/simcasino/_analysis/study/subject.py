@@ -11,6 +11,7 @@ from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._exact.graph import TooLargeError
 from simcasino._exact.sessions import ExactSession, solve_session
 from simcasino._exact.theory import theory_of
+from simcasino._model.expr import Name
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
 from simcasino._play.study import Player
@@ -74,6 +75,6 @@ def prepare(
         return Subject(ideal, ideal, odds)
     known = {variable.name for variable in actual.table_state}
     for variable in game.table_state:
-        if f"table:{variable.name}" in strategy.names and variable.name not in known:
+        if Name.of("table", variable.name) in strategy.names and variable.name not in known:
             raise InputError(f'the player reads "{variable.name}", which {actual.name} lacks')
     return Subject(player(machine_for(actual, strategy)), ideal, odds)
