@@ -9,7 +9,7 @@ from contextlib import chdir
 
 from typer.testing import CliRunner
 
-from simcasino._cli.main import app
+from simcasino._cli.commands import app
 from support import ROOT
 
 STORED = ROOT / "tests" / "stored"

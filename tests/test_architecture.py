@@ -33,10 +33,8 @@ MAY_IMPORT = {
 }
 # Imports that are still to be moved.
 STRAYS = {
-    ("_read", "_compile"),
-    ("_results", "_analysis"),
-    *(("_report", each) for each in ("_read", "_compile", "_exact", "_play", "_analysis")),
-    *(("_api", each) for each in ("_compile", "_session", "_exact", "_play", "_stats")),
+    ("_report", "_play"),
+    *(("_api", each) for each in ("_compile", "_session", "_exact", "_play")),
 }
 
 

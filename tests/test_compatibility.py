@@ -10,7 +10,7 @@ from functools import partial
 import typer
 
 import simcasino
-from simcasino._cli.main import app
+from simcasino._cli.commands import app
 from support import ROOT
 
 STORED = ROOT / "tests" / "stored"

@@ -17,7 +17,7 @@ OUTCOME_STEPS = 60_000_000  # cells written while listing them
 BETS = 2_000
 STATES = 5_000  # of one bet, or of the table
 SPOTS = 32  # states of a bet that can stand several times over
-RULE_CELLS = 50_000_000  # states x outcomes, over all bets
+GRID_ENTRIES = 50_000_000  # states x outcomes, over all bets
 CHAIN_STEPS = 600_000  # operations on fractions in solving one bet
 
 EXPRESSION_TERMS = 2_000

@@ -1,7 +1,6 @@
 """simcasino.audit"""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import ClassVar
 
 from simcasino._analysis.audit import audit as analysis
@@ -9,7 +8,6 @@ from simcasino._analysis.found import Found
 from simcasino._api import inputs
 from simcasino._api.inputs import Source
 from simcasino._api.shown import Shown, View
-from simcasino._read.logs import read_log
 from simcasino._report import audit as view
 from simcasino._results.audit import AuditFindings
 
@@ -28,5 +26,5 @@ def audit(game: Source, rolls: Source) -> AuditResult:
     rolls would have shown.
     """
     loaded = inputs.load(game).game
-    log = read_log(Path(inputs.path_of(rolls, "rolls")), loaded.dice)
+    log = inputs.log_of(rolls, loaded.dice)
     return AuditResult._of(Found(analysis.audit(loaded, log, str(rolls))))

@@ -9,7 +9,6 @@ import signal
 import sys
 import threading
 import time
-from typing import Any
 
 from simcasino._cli import exits, native, streams
 
@@ -52,12 +51,3 @@ class _LikeCtrlC:
         if time.monotonic() >= self._deaf_until:
             self._deaf_until = time.monotonic() + _ONE_REQUEST_SECONDS
             raise KeyboardInterrupt
-
-
-def __getattr__(name: str) -> Any:
-    """`app`, the commands without the process around them, is imported when it is asked for."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from simcasino._cli.commands import app
-
-    return app

@@ -13,7 +13,7 @@ from simcasino._report.terminal import plain
 
 # Which of these a command writes is known only once its work is done, so all must be free.
 TABLES = (
-    *("bets", "prizes", "totals", "combinations", "layout", "claims"),
+    *("bets", "prizes", "situations", "totals", "combinations", "layout", "claims"),
     *("orders", "places", "subsets"),
     *("strategies", "percentiles", "timeline", "distribution", "differences"),
 )

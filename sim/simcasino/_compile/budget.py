@@ -20,6 +20,6 @@ class Budget:
                 "counter can grow without end, cap it with min().",
                 place,
             )
-        if self._entries > _limits.RULE_CELLS:
-            cause = f"{owner}: states times outcomes pass the limit of {_limits.RULE_CELLS:,}"
+        if self._entries > _limits.GRID_ENTRIES:
+            cause = f"{owner}: states times outcomes pass the limit of {_limits.GRID_ENTRIES:,}"
             raise InputError(cause, place)

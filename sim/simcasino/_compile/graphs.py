@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from simcasino._model.arrays import Array, Mask
+from simcasino._model.arrays import Array, Ints, Mask, group_rows
 
 NO_EDGE = -1
+_MERGE_PASSES = 64
 
 
 def reached_from(sources: Mask, successors: Array) -> Mask:
@@ -30,6 +31,21 @@ def reaching(targets: Mask, successors: Array) -> Mask:
                 reached[node] = True
                 stack.append(node)
     return reached
+
+
+def alike(looks: Array, successors: Array) -> tuple[Ints, Ints]:
+    """Groups the nodes that no run of rolls tells apart (Moore): an example each, and the groups.
+
+    Nodes are first grouped by their rows of `looks`. Each pass then splits a group whose nodes
+    lead to different groups, until none splits. If that takes many passes, none is grouped.
+    """
+    examples, group = group_rows(looks)
+    for _ in range(_MERGE_PASSES):
+        groups_before = len(examples)
+        examples, group = group_rows(np.column_stack((group, group[successors])))
+        if len(examples) == groups_before:
+            return examples, group
+    return np.arange(len(group)), np.arange(len(group))
 
 
 def _predecessors(nodes: Array, successors: Array) -> dict[int, list[int]]:

@@ -28,11 +28,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcasino._compile.graphs import NO_EDGE, reached_from, reaching
+from simcasino._compile.graphs import NO_EDGE, alike, reached_from, reaching
 from simcasino._compile.machine import STANDS, BetMachine, Machine, still_up
-from simcasino._model.arrays import Array, Ints, Mask, group_rows
-
-_MERGE_PASSES = 64
+from simcasino._model.arrays import Array, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,16 +123,7 @@ def _trimmed(whole: _Unfolded) -> Track:
 
 
 def _merged(track: Track) -> Track:
-    """Merges nodes that no run of rolls tells apart (Moore), unless that takes many passes.
-
-    Nodes are grouped by what one roll does to the bet. Each pass then splits a group whose nodes
-    lead to different groups, until none splits.
-    """
-    examples, group = group_rows(np.column_stack((track.up, track.prize, track.made)))
-    for _ in range(_MERGE_PASSES):
-        groups_before = len(examples)
-        examples, group = group_rows(np.column_stack((group, group[track.next])))
-        if len(examples) == groups_before:
-            following = group[track.next[examples]]
-            return Track(following, track.prize[examples], track.made[examples], track.up[examples])
-    return track
+    """With one node for all those where every run of rolls does the same to the bet."""
+    examples, group = alike(np.column_stack((track.up, track.prize, track.made)), track.next)
+    following = group[track.next[examples]]
+    return Track(following, track.prize[examples], track.made[examples], track.up[examples])

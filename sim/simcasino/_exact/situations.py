@@ -16,17 +16,17 @@ from fractions import Fraction
 
 import numpy as np
 
+from simcasino._compile.graphs import alike
 from simcasino._compile.machine import STANDS, BetMachine, Machine
 from simcasino._exact.chains import Row, solve
 from simcasino._exact.ways import column_chances, column_ways
-from simcasino._model.arrays import Ints, group_rows
+from simcasino._model.arrays import Ints
 from simcasino._model.chances import Situation
 from simcasino._model.dice import Die, face_code
 from simcasino._model.expr import SET_SIZE
 from simcasino._model.rules import Variable
 
 _LOSS = -1  # a key of the chain with no row: it gathers the expected loss
-_MERGE_PASSES = 64
 _ROLLS_AHEAD = 200  # how far the search for a moment to take a bet down looks
 
 
@@ -62,7 +62,7 @@ def _edges_at(machine: Machine, own: BetMachine, openings: Ints) -> list[Fractio
     if len(openings) == 1:
         return []
     following = np.where(own.prize == STANDS, own.next_position(machine.table), 0)
-    examples, kind = _alike(own, following)
+    examples, kind = alike(np.column_stack((own.reached, own.prize)), following)
     if len(set(kind[openings].tolist())) == 1:
         return []
     ways = column_ways(machine)
@@ -82,17 +82,6 @@ def _edges_at(machine: Machine, own: BetMachine, openings: Ints) -> list[Fractio
         rows[int(kind[position])] = row | {_LOSS: lost / rolls}
     solved = solve(rows)
     return [solved[each][_LOSS] for each in kind[openings].tolist()]
-
-
-def _alike(own: BetMachine, following: Ints) -> tuple[Ints, Ints]:
-    """Groups the positions that no run of rolls tells apart: an example of each, and the groups."""
-    examples, kind = group_rows(np.column_stack((own.reached, own.prize)))
-    for _ in range(_MERGE_PASSES):
-        before = len(examples)
-        examples, kind = group_rows(np.column_stack((kind, kind[following])))
-        if len(examples) == before:
-            return examples, kind
-    return np.arange(len(kind)), np.arange(len(kind))
 
 
 def _telling_apart(

@@ -29,7 +29,14 @@ def show_odds(pays: Fraction) -> str:
 def rough_odds(pays: Fraction) -> str:
     """As a decimal, where the fraction is too long to read."""
     short = max(pays.numerator, pays.denominator) < 1000 or (pays.denominator == 1 and pays < 1e9)
-    return show_odds(pays) if short else f"{float(pays):.4g} to 1"
+    return show_odds(pays) if short else f"{_significant(pays)} to 1"
+
+
+def _significant(value: Fraction) -> str:
+    """Four digits of it, even where it is past the range of a float."""
+    if 1e-300 < value < 1e300:
+        return f"{float(value):.4g}"
+    return f"{Decimal(value.numerator) / value.denominator:.4g}"
 
 
 def rough_percent(value: float, digits: int = 2) -> str:
