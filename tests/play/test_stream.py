@@ -76,4 +76,6 @@ def test_rounds_are_pinned(game, pinned):
 )
 def test_sessions_are_pinned(strategy, rounds, sessions, pinned):
     job = StudyJob([seated("craps", strategy, Session(5000, rounds)).player], 2026)
-    assert (STREAM_VERSION, fingerprint(job.play(3, sessions))) == (1, pinned)
+    tally = job.play(3, sessions)
+    assert tally.sums.pop("0/no_stake") == 0  # the pins are of the keys that the first release had
+    assert (STREAM_VERSION, fingerprint(tally)) == (1, pinned)

@@ -117,3 +117,15 @@ def test_ruin_is_counted_alike_in_play_and_exactly(write):
     assert found.ruin.exact == pytest.approx(3 / 4)
     assert found.ruin.estimate == pytest.approx(3 / 4, abs=0.028)  # 4 standard errors
     assert found.rounds.exact == pytest.approx(1 + 1 / 2 + 1 / 4)
+
+
+@pytest.mark.parametrize(
+    ("rule", "ending"),
+    [("set: {last: d1}", "rolls"), ('when: d1 != "crown", set: {last: d1}', "finished")],
+)
+def test_a_counter_that_holds_a_word_is_followed_too(rule, ending, write):
+    game = write(
+        'dice: [{faces: [crown, anchor, 3]}]\nchip: 1\nbets: {a: {win: d1 == "crown", pays: 2}}'
+    )
+    strategy = counting('stake: 5, when: last == "crown"', "last: crown", f"{{{rule}}}")
+    assert replay(write, game, strategy, [("anchor",)] * 3).ending == ending
