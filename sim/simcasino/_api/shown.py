@@ -2,9 +2,11 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
@@ -12,12 +14,17 @@ from simcasino._analysis.found import Found, SessionRows
 from simcasino._errors import InputError, Place, suggest
 from simcasino._files import write_text
 from simcasino._report import data, targets
-from simcasino._report.document import Document
+from simcasino._report.canvas import Chart
+from simcasino._report.charts import charts_of, charts_of_sheet
+from simcasino._report.document import Document, Paragraph
 from simcasino._results.common import Findings
 from simcasino._results.sheet import Sheet
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.figure import Figure
+
+_NOTEBOOK_CHARTS = 3
 
 
 class View(Protocol):
@@ -56,6 +63,29 @@ class Shown(Findings):
             raise InputError(f'this result has no table "{table}".{suggest(table, tables)}')
         return data.to_frame(tables[table] if table else next(iter(tables.values()), []))
 
+    def plot(self, name: str | None = None) -> "Figure":
+        """The main chart as a matplotlib Figure, or the one with this name."""
+        from simcasino._report.canvas import figure_of
+
+        if not isinstance(name, str | None):
+            raise InputError(f"give the name of a chart, not a {type(name).__name__}")
+        passed_over = []
+        for chart in self._charts():
+            if name in (None, chart.name):
+                if not chart.draw:
+                    raise InputError(chart.caption)
+                return figure_of(chart)
+            passed_over.append(chart.name)
+        if name is None:
+            raise InputError("this result has nothing to draw")
+        raise InputError(f'this result has no chart "{name}".{suggest(name, passed_over)}')
+
+    def _charts(self) -> Iterator[Chart]:
+        """Those that need more work come last, so that it is done only if it must be."""
+        yield from charts_of(self)
+        if self._sheet:
+            yield from charts_of_sheet(self._sheet())
+
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one self-contained page, as --html does."""
         from simcasino._report.page import page
@@ -90,7 +120,15 @@ class Shown(Findings):
     def _repr_html_(self) -> str:
         from simcasino._report.markup import fragment
 
-        return fragment(self._view.document(self, False))
+        # A numbered chart only names the rows of one before it.
+        main = (chart for chart in charts_of(self) if not re.fullmatch(r"\w+ \d+", chart.name))
+        return fragment(self._with_warnings(), list(islice(main, _NOTEBOOK_CHARTS)))
+
+    def _with_warnings(self) -> Document:
+        """The command prints them apart, but here they have nowhere else to go."""
+        document = self._view.document(self, False)
+        warnings = (Paragraph(f"Warning: {warning}", "bad") for warning in self.warnings)
+        return replace(document, blocks=(*warnings, *document.blocks))
 
     def __repr__(self) -> str:
         from rich.console import Console
@@ -99,5 +137,5 @@ class Shown(Findings):
 
         text = io.StringIO()
         console = Console(file=text, width=80, color_system=None, force_jupyter=False)
-        show(self._view.document(self, False), console)
+        show(self._with_warnings(), console)
         return text.getvalue().rstrip()

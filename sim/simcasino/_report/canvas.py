@@ -1,18 +1,20 @@
-"""Matplotlib figures as SVG. Text stays text, so the browser's fonts draw any script."""
+"""Charts as matplotlib figures, and as SVG whose text stays text for the browser to draw."""
 
 import hashlib
 import io
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from simcasino._report.document import visible
-from simcasino._report.markup import Chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 BLUE, MIDDLE, PALE, ORANGE, GREY = "#1f5c99", "#8db4d9", "#d6e4f2", "#d9480f", "#566070"
 SERIES = (BLUE, ORANGE, "#2b8a3e", "#862e9c", "#b08800", "#0c8599", "#c2255c", GREY)
@@ -37,18 +39,54 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def chart(title: str, caption: str, draw: Callable[["Axes"], None], height: float = 3.1) -> Chart:
-    from matplotlib import style
-    from matplotlib.figure import Figure
+@dataclass(frozen=True)
+class Chart:
+    """Nothing is drawn until it is wanted. With no `draw`, the caption says why there is none."""
 
-    text = io.StringIO()
+    name: str  # what `plot` calls it
+    title: str
+    caption: str
+    draw: Callable[["Axes"], None] | None
+    height: float = 3.1
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    from matplotlib import style
+
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         # Matplotlib only measures the text, so a glyph that its font lacks does no harm.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-        draw(figure.add_subplot())
+        yield
+
+
+def _drawn(chart: Chart, titled: bool, width: float) -> "Figure":
+    from simcasino._report.figure import ShownFigure
+
+    figure = ShownFigure(figsize=(width, chart.height * width / _WIDTH), layout="constrained")
+    if chart.draw:
+        chart.draw(figure.add_subplot())
+    if titled:
+        figure.suptitle(short(chart.title, 60), size=10.5, weight="bold")
+    return figure
+
+
+def figure_of(chart: Chart) -> "Figure":
+    with _styled():
+        figure = _drawn(chart, titled=True, width=6.4)
+        figure.draw_without_rendering()  # ticks are made now, in this style
+    return figure
+
+
+def svg_of(chart: Chart, titled: bool = False) -> str:
+    """`titled` puts the title in the picture, for one that stands alone."""
+    if not chart.draw:
+        return ""
+    text = io.StringIO()
+    with _styled():
+        figure = _drawn(chart, titled, _WIDTH)
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date")))
-    return Chart(title, caption, _inline(text.getvalue(), title))
+    return _inline(text.getvalue(), chart.title)
 
 
 def _inline(svg: str, title: str) -> str:

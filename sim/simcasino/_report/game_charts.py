@@ -1,11 +1,12 @@
 """Charts of the dice and the bets: totals, places, and the simulation against exact values."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from simcasino._model.orders import OrderAnalysis
 from simcasino._report import canvas, words
-from simcasino._report.markup import Chart
+from simcasino._report.canvas import Chart
 from simcasino._results.run import Trace
 from simcasino._stats.intervals import Estimate
 
@@ -41,7 +42,7 @@ def totals(ways: Mapping[int, int]) -> Chart:
         axes.grid(axis="x", visible=False)
 
     each = "each total" if step == 1 else f"each run of {step:,} totals"
-    return canvas.chart("Distribution of totals", f"The exact chance of {each}.", draw)
+    return Chart("totals", "Distribution of totals", f"The exact chance of {each}.", draw)
 
 
 def places(analysis: OrderAnalysis) -> Chart:
@@ -69,34 +70,67 @@ def places(analysis: OrderAnalysis) -> Chart:
         f"The exact chance that each die takes each place{', given no tie' * bool(analysis.ties)}. "
         f"Grey is exactly 1 in {size}, orange is more and blue is less."
     )
-    return canvas.chart("Table of places", caption, draw)
+    return Chart("places", "Table of places", caption, draw)
 
 
-def against_exact(what: str, values: Sequence[tuple[str, Estimate]]) -> Iterator[Chart]:
-    """`what` is the figure, such as "edge". Intervals of like width share a chart and a scale."""
+def edges(labelled: Sequence[tuple[str, float]], title: str, caption: str) -> Chart:
+    """The player's best, if there are more than fit."""
+    rows = sorted(labelled, key=lambda row: row[1])[:_ROWS]
+    if len(rows) < len(labelled):
+        caption += f" These are the {len(rows)} lowest of {len(labelled):,}."
+
+    def draw(axes: "Axes") -> None:
+        colours = [canvas.ORANGE if edge < 0 else canvas.BLUE for _, edge in rows]
+        axes.barh(range(len(rows)), [edge for _, edge in rows], color=colours)
+        axes.axvline(0, color=canvas.GREY, linewidth=1)
+        _name_rows(axes, [label for label, _ in rows], "House edge")
+
+    return Chart("edges", title, caption, draw, _height(len(rows)))
+
+
+def _name_rows(axes: "Axes", names: Sequence[str], across: str) -> None:
+    axes.set_yticks(range(len(names)), [canvas.short(name) for name in names], size=8.5)
+    axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=across)
+    axes.locator_params(axis="x", nbins=5)
+    axes.xaxis.set_major_formatter(canvas.percent_tick)
+
+
+def _height(rows: int) -> float:
+    return max(1.6, 0.7 + 0.155 * rows)
+
+
+def against_exact(
+    name: str, what: str, values: Sequence[tuple[str, Estimate]], how: str = "simulated"
+) -> Iterator[Chart]:
+    """`what` is the figure, such as "edge". The first chart has them all.
+
+    Where that leaves no room for names, named intervals of like width follow, on scales of their
+    own.
+    """
     gaps = [
-        (name, v.estimate - v.exact, v.low - v.exact, v.high - v.exact, bool(v.covers))
-        for name, v in values
+        (label, v.estimate - v.exact, v.low - v.exact, v.high - v.exact, bool(v.covers))
+        for label, v in values
         if v.estimate is not None and v.exact is not None
         if v.low is not None and v.high is not None
     ]
-    caption = f"The simulated {what} less the exact one, with its 95% interval. Orange intervals "
+    caption = f"The {how} {what} less the exact one, with its 95% interval. Orange intervals "
     caption += "miss zero, as about 1 in 20 should."
     if missing := len(values) - len(gaps):
         caption += f" {missing:,} had too few decisions to be drawn."
-    title = "Simulated against exact"
-    if len(gaps) > (_NAMED if what == "edge" else _ROWS):
-        step = -(-len(gaps) // _UNNAMED)
-        caption += f" One in every {step} is drawn." * (step > 1)
-        yield _unnamed(title, caption, what, gaps[::step])
+    title, across = f"{how.capitalize()} against exact", f"{how.capitalize()} {what} less exact"
+    if len(gaps) <= _ROWS:
+        yield from [_named(Chart(name, title, caption, None), across, gaps)] if gaps else ()
         return
-    panels = -(-len(gaps) // _ROWS)
-    if panels > 1:
-        gaps.sort(key=lambda gap: gap[3] - gap[2])
+    step = -(-len(gaps) // _UNNAMED)
+    caption += f" One in every {step} is drawn." * (step > 1)
+    yield _unnamed(Chart(name, title, caption, None), across, gaps[::step])
+    panels = -(-len(gaps) // _ROWS) if what == "edge" and len(gaps) <= _NAMED else 0
+    by_width = sorted(gaps, key=lambda gap: gap[3] - gap[2])
     for i in range(panels):
-        rows = gaps[i * len(gaps) // panels : (i + 1) * len(gaps) // panels]
-        yield _named(title + f" ({i + 1} of {panels})" * (panels > 1), caption, what, rows)
-        caption = "Wider intervals, on a scale of their own."
+        rows = by_width[i * len(gaps) // panels : (i + 1) * len(gaps) // panels]
+        caption = "Wider intervals, on a scale of their own." if i else "The narrowest intervals."
+        blank = Chart(f"{name} {i + 1}", f"{title} ({i + 1} of {panels})", caption, None)
+        yield _named(blank, across, rows)
 
 
 def _columns(gaps: Sequence[_Gap]) -> tuple[list[float], list[float], list[float], list[str]]:
@@ -104,33 +138,28 @@ def _columns(gaps: Sequence[_Gap]) -> tuple[list[float], list[float], list[float
     return [g[1] for g in gaps], [g[2] for g in gaps], [g[3] for g in gaps], colours
 
 
-def _named(title: str, caption: str, what: str, gaps: Sequence[_Gap]) -> Chart:
+def _named(chart: Chart, across: str, gaps: Sequence[_Gap]) -> Chart:
     def draw(axes: "Axes") -> None:
         middle, low, high, colours = _columns(gaps)
         rows = range(len(gaps))
         axes.axvline(0, color=canvas.GREY, linewidth=1)
         axes.hlines(rows, low, high, colours, linewidth=1.4)
         axes.scatter(middle, rows, 14, colours, zorder=3)
-        axes.set_yticks(rows, [canvas.short(gap[0]) for gap in gaps], size=8.5)
-        axes.set(ylim=(len(gaps) - 0.4, -0.6), xlabel=f"Simulated {what} less exact")
-        axes.locator_params(axis="x", nbins=5)
-        axes.xaxis.set_major_formatter(canvas.percent_tick)
+        _name_rows(axes, [gap[0] for gap in gaps], across)
 
-    return canvas.chart(title, caption, draw, max(1.6, 0.7 + 0.155 * len(gaps)))
+    return replace(chart, draw=draw, height=_height(len(gaps)))
 
 
-def _unnamed(title: str, caption: str, what: str, gaps: Sequence[_Gap]) -> Chart:
+def _unnamed(chart: Chart, across: str, gaps: Sequence[_Gap]) -> Chart:
     def draw(axes: "Axes") -> None:
         middle, low, high, colours = _columns(gaps)
         axes.axhline(0, color=canvas.GREY, linewidth=1)
         axes.vlines(range(len(gaps)), low, high, colours, linewidth=0.7, alpha=0.6)
         axes.scatter(range(len(gaps)), middle, 3, colours, zorder=3)
-        axes.set(
-            xticks=[], xlabel="In the order of the table", ylabel=f"Simulated {what} less exact"
-        )
+        axes.set(xticks=[], xlabel="In the order of the table", ylabel=across)
         axes.yaxis.set_major_formatter(canvas.percent_tick)
 
-    return canvas.chart(title, caption, draw)
+    return replace(chart, draw=draw)
 
 
 def convergence(trace: Trace) -> Iterator[Chart]:
@@ -153,4 +182,4 @@ def convergence(trace: Trace) -> Iterator[Chart]:
         canvas.legend(axes, [(line, "Simulated"), (band, "95% interval"), (truth, "Exact")])
 
     caption = f"{trace.label}, as the rounds went by. Exactly, it is {words.percent(exact[0], 4)}."
-    yield canvas.chart("Convergence", caption, draw)
+    yield Chart("convergence", "Convergence", caption, draw)

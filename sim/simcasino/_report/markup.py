@@ -5,17 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from simcasino._report.canvas import Chart, svg_of
 from simcasino._report.document import Bars, Block, Document, Tabular, visible
 
 if TYPE_CHECKING:
     import jinja2
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    caption: str
-    svg: str
 
 
 @dataclass(frozen=True)
@@ -56,9 +50,12 @@ class Section:
     parts: Sequence[Part]
 
 
-def fragment(document: Document) -> str:
+def fragment(document: Document, charts: Sequence[Chart]) -> str:
     """For a notebook. Its styles reach nothing outside it, and take the theme's colours."""
-    return visible(_templates().get_template("fragment.html").render(document=document))
+    parts = [*([Gallery(charts)] if charts else ()), *document.blocks]
+    return visible(
+        _templates().get_template("fragment.html").render(document=document, parts=parts)
+    )
 
 
 def whole_page(document: Document, lead: Sequence[Part], sections: Sequence[Section]) -> str:
@@ -94,6 +91,9 @@ def _templates() -> "jinja2.Environment":
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        kind=lambda part: type(part).__name__, bar_widths=_bar_widths, cell_classes=_cell_classes
+        kind=lambda part: type(part).__name__,
+        bar_widths=_bar_widths,
+        cell_classes=_cell_classes,
+        svg=svg_of,
     )
     return environment

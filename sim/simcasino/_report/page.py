@@ -5,10 +5,11 @@ from pathlib import Path
 
 from simcasino._model.game import Game
 from simcasino._play.stream import STREAM_VERSION
-from simcasino._report import game_charts, gofirst, sheet, study_charts, words
+from simcasino._report import sheet, words
+from simcasino._report.charts import charts_of, charts_of_sheet
 from simcasino._report.document import Document, Heading, Paragraph
 from simcasino._report.exact import situation_blocks
-from simcasino._report.markup import Chart, Facts, Gallery, Listing, Part, Section, whole_page
+from simcasino._report.markup import Facts, Gallery, Listing, Part, Section, whole_page
 from simcasino._results.common import Findings
 from simcasino._results.exact import ExactFindings
 from simcasino._results.run import RunFindings
@@ -28,7 +29,8 @@ def page(found: Findings, document: Callable[[bool], Document], of_game: Sheet |
     if condensed:
         note = "Long tables are condensed. --all prints every row, and --out writes them."
         results.insert(0, Paragraph(note, "note"))
-    sections = [Section("Charts", list(_charts(found, of_game))), Section("Results", results)]
+    charts = [*charts_of(found), *(charts_of_sheet(of_game) if of_game else ())]
+    sections = [Section("Charts", [Gallery(charts)] if charts else []), Section("Results", results)]
     if of_game:
         sections.append(Section("Math sheet", list(_sheet(found._game, of_game))))
         sections.append(Section("Game files", list(_appendix(found._game))))
@@ -60,39 +62,6 @@ def _lead(found: Findings) -> Iterator[Part]:
     if isinstance(found, RunFindings) and found.actual:
         facts.append(("Played with", Path(found.actual).name))
     yield Facts([*facts, ("Made by", f"simcasino {__version__}")])
-
-
-def _charts(found: Findings, of_game: Sheet | None) -> Iterator[Part]:
-    charts: list[Chart] = []
-    if analysis := getattr(found, "go_first", None):
-        charts.append(game_charts.places(analysis))
-    if not isinstance(found, StudyFindings):
-        charts += _totals(of_game)
-    study = found if isinstance(found, StudyFindings) else None
-    if isinstance(found, RunFindings):
-        study = found.study
-        charts += game_charts.convergence(of_game.trace) if of_game and of_game.trace else ()
-        charts += game_charts.against_exact("edge", [(bet.name, bet.edge) for bet in found.bets])
-        orders = [(gofirst.order_text(each.order), each.share) for each in found.orders]
-        charts += game_charts.against_exact("share", orders)
-    if study:
-        for each in study.strategies:
-            whose = f": {each.name}" * (len(study.strategies) > 1)
-            charts.append(study_charts.fan(each, f"Bankroll fan{whose}"))
-            charts.append(study_charts.finals(each, f"Final bankrolls{whose}"))
-        charts.append(study_charts.survival(study.strategies))
-    if isinstance(found, StudyFindings):
-        charts += _totals(of_game)
-    if charts:
-        yield Gallery(charts)
-
-
-def _totals(of_game: Sheet | None) -> list[Chart]:
-    if not of_game or not of_game.totals:
-        return []
-    if isinstance(of_game.totals, str):
-        return [Chart("Distribution of totals", f"Not drawn: {of_game.totals}", "")]
-    return [game_charts.totals({each.total: each.ways for each in of_game.totals})]
 
 
 def _sheet(game: Game, of_game: Sheet) -> Iterator[Part]:

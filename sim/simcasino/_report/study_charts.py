@@ -9,7 +9,8 @@ import numpy as np
 
 from simcasino._model.arrays import Floats
 from simcasino._report import canvas, words
-from simcasino._report.markup import Chart
+from simcasino._report.canvas import Chart
+from simcasino._results.replay import ReplayFindings
 from simcasino._results.study import FinalBankroll, StrategyFindings
 from simcasino._stats.intervals import Estimate
 
@@ -47,8 +48,7 @@ def _rounds_axis(axes: "Axes", strategies: Sequence[StrategyFindings]) -> None:
     axes.set(xlabel="Round", xlim=(0, max(last, 1)))
 
 
-def fan(found: StrategyFindings, title: str = "Bankroll fan", titled: bool = False) -> Chart:
-    """`titled` puts the title in the picture, for one that stands alone."""
+def fan(found: StrategyFindings, whose: str = "") -> Chart:
     start, rounds = float(found.terms.bankroll), _rounds(found)
     p5, p25, p50, p75, p95 = (
         _series(start, [getattr(moment, key) for moment in found.timeline])
@@ -65,11 +65,10 @@ def fan(found: StrategyFindings, title: str = "Bankroll fan", titled: bool = Fal
         axes.set(ylabel="Bankroll", ylim=(max(axes.get_ylim()[0], 0), None))
         entries = [(median, "Median"), (inner, "25% to 75%"), (outer, "5% to 95%")]
         canvas.legend(axes, entries)
-        if titled:
-            axes.figure.suptitle(title, size=10.5, weight="bold")
 
     caption = "Percentiles of the bankroll; the dotted line is the buy-in. A session that has "
-    return canvas.chart(title, caption + "ended counts at its final bankroll.", draw)
+    caption += "ended counts at its final bankroll."
+    return Chart(f"bankroll{whose}", f"Bankroll fan{whose}", caption, draw)
 
 
 def binned(distribution: Sequence[FinalBankroll]) -> Binned:
@@ -93,7 +92,7 @@ def binned(distribution: Sequence[FinalBankroll]) -> Binned:
     return Binned(edges, *sums)
 
 
-def finals(found: StrategyFindings, title: str = "Final bankrolls") -> Chart:
+def finals(found: StrategyFindings, whose: str = "") -> Chart:
     bins = binned(found.distribution)
     middles, width = (bins.edges[1:] + bins.edges[:-1]) / 2, bins.edges[1] - bins.edges[0]
     heights = np.maximum(bins.simulated, bins.exact)
@@ -124,7 +123,7 @@ def finals(found: StrategyFindings, title: str = "Final bankrolls") -> Chart:
         caption += f" {words.percent(beyond)} of sessions ended off the ends of the chart."
     if found.inexact:
         caption += f" There is no exact curve: {found.inexact}."
-    return canvas.chart(title, caption, draw)
+    return Chart(f"final_bankroll{whose}", f"Final bankrolls{whose}", caption, draw)
 
 
 def survival(strategies: Sequence[StrategyFindings]) -> Chart:
@@ -152,4 +151,19 @@ def survival(strategies: Sequence[StrategyFindings]) -> Chart:
         canvas.legend(axes, entries, 2)
 
     caption = "The share of sessions not yet ruined, with its 95% interval shaded."
-    return canvas.chart("Survival", caption, draw)
+    return Chart("survival", "Survival", caption, draw)
+
+
+def path(found: ReplayFindings) -> Chart:
+    bankrolls = [float(found.terms.bankroll), *(float(each.bankroll) for each in found.ledger)]
+
+    def draw(axes: "Axes") -> None:
+        axes.axhline(bankrolls[0], color=canvas.GREY, linestyle=":", linewidth=1)
+        axes.plot(bankrolls, color=canvas.BLUE, drawstyle="steps-post")
+        axes.locator_params(axis="x", integer=True, nbins=6, steps=[1, 2, 5, 10])
+        axes.xaxis.set_major_formatter(canvas.amount_tick)
+        axes.yaxis.set_major_formatter(canvas.amount_tick)
+        axes.set(xlabel="Round", ylabel="Bankroll")
+
+    caption = "The bankroll after each round; the dotted line is the buy-in."
+    return Chart("bankroll", "Bankroll", caption, draw)

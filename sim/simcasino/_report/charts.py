@@ -1,0 +1,88 @@
+"""Which charts each kind of result has. The main one comes first."""
+
+from collections.abc import Iterator
+
+from simcasino._report import game_charts, gofirst, study_charts, words
+from simcasino._report.canvas import Chart
+from simcasino._report.exact import likeness
+from simcasino._results.audit import AuditFindings
+from simcasino._results.common import Findings
+from simcasino._results.exact import ExactFindings
+from simcasino._results.price import PriceFindings
+from simcasino._results.replay import ReplayFindings
+from simcasino._results.run import RunFindings
+from simcasino._results.sheet import Sheet
+from simcasino._results.study import StudyFindings
+
+
+def charts_of(found: Findings) -> Iterator[Chart]:
+    if isinstance(found, RunFindings):
+        yield from _of_run(found)
+    elif isinstance(found, StudyFindings):
+        yield from _of_study(found)
+    elif isinstance(found, ExactFindings):
+        yield from _of_exact(found)
+    elif isinstance(found, ReplayFindings):
+        yield study_charts.path(found)
+    elif isinstance(found, AuditFindings):
+        yield from _of_audit(found)
+    elif isinstance(found, PriceFindings):
+        yield from _of_price(found)
+    if analysis := getattr(found, "go_first", None):
+        yield game_charts.places(analysis)
+
+
+def charts_of_sheet(sheet: Sheet) -> Iterator[Chart]:
+    if sheet.trace:
+        yield from game_charts.convergence(sheet.trace)
+    if isinstance(sheet.totals, str):
+        yield Chart("totals", "Distribution of totals", f"Not drawn: {sheet.totals}", None)
+    elif sheet.totals:
+        yield game_charts.totals({each.total: each.ways for each in sheet.totals})
+
+
+def _of_run(found: RunFindings) -> Iterator[Chart]:
+    edges = [(bet.name, bet.edge) for bet in found.bets]
+    yield from game_charts.against_exact("edges", "edge", edges)
+    orders = [(gofirst.order_text(each.order), each.share) for each in found.orders]
+    yield from game_charts.against_exact("orders", "share", orders)
+    if found.study:
+        yield from _of_study(found.study)
+
+
+def _of_study(found: StudyFindings) -> Iterator[Chart]:
+    compared = len(found.strategies) > 1
+    if compared:
+        yield study_charts.survival(found.strategies)
+    for each in found.strategies:
+        whose = f": {each.name}" * compared
+        yield study_charts.fan(each, whose)
+        yield study_charts.finals(each, whose)
+    if not compared:
+        yield study_charts.survival(found.strategies)
+
+
+def _of_exact(found: ExactFindings) -> Iterator[Chart]:
+    groups = words.grouped(found.bets, likeness, full=False)
+    edges = [(words.group_label(g[0].name, len(g)), float(g[0].least_edge)) for g in groups]
+    caption = "The exact edge of each bet, with like bets shown together."
+    if any(bet.situations for bet in found.bets):
+        caption += " Where it depends on the moment, it is the player's best."
+    if edges:
+        yield game_charts.edges(edges, "House edges", caption)
+
+
+def _of_audit(found: AuditFindings) -> Iterator[Chart]:
+    faces = [(f"{die.name}: {seen.value}", seen.share) for die in found.dice for seen in die.values]
+    yield from game_charts.against_exact("faces", "share", faces, "recorded")
+    totals = [(str(seen.value), seen.share) for seen in found.totals.values] if found.totals else []
+    yield from game_charts.against_exact("totals", "share", totals, "recorded")
+    edges = [(bet.name, bet.edge) for bet in found.bets]
+    yield from game_charts.against_exact("edges", "edge", edges, "recorded")
+
+
+def _of_price(found: PriceFindings) -> Iterator[Chart]:
+    chosen = ((bet.name, bet.proposed or bet.current) for bet in found.bets)
+    if edges := [(name, float(option.edge)) for name, option in chosen if option]:
+        caption = "Each bet's edge at the pays proposed, or at its own where none are."
+        yield game_charts.edges(edges, "House edges as priced", caption)
