@@ -61,7 +61,6 @@ class Dealer:
         self._gauges = {gauge: row for gauge, row in LANE_GAUGES.items() if self._stops.on(gauge)}
         openers = [chooser for chooser in self._choosers if not chooser.spots.parent]
         self.outlook = Outlook(openers, setup)
-        self.outlooks = self.outlook.bets
         self._table_minimum = min(chooser.spots.bet.minimum for chooser in openers)
 
     def new_lanes(self, count: int) -> Ints:

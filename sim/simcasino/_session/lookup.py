@@ -209,7 +209,7 @@ class _Search:
 
     def _spend(self, entries: int) -> None:
         self._size += entries
-        if self._size > _limits.TABLE_CELLS or len(self._states) > _limits.TABLE_STATES:
+        if self._size > _limits.LOOKUP_ENTRIES or len(self._states) > _limits.LOOKUP_STATES:
             raise _PastBudgetError
 
     def _leave_from(self, states: Ints) -> Ints:

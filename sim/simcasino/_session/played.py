@@ -1,6 +1,6 @@
 """Sessions that have been played, and the statistics that are read from them.
 
-Tallies and the rows of each session follow from `STATISTICS`, so a new statistic is one entry.
+Tallies, estimates, differences and the rows of each session follow from `STATISTICS`.
 """
 
 from collections.abc import Callable
@@ -74,13 +74,18 @@ class Statistic:
     read: Callable[[Played], Array]
     histogram: bool = False  # whether its distribution is kept
     compared: bool = False  # whether its difference between two players on the same dice is kept
+    signed: bool = False  # whether it can be below 0
+
+    def unit(self, chip: Fraction) -> Fraction:
+        """What one of it is, as reports give it."""
+        return chip if self.kind is Kind.MONEY else Fraction(1)
 
 
 STATISTICS = {
     each.name: each
     for each in (
         Statistic("bankroll", Kind.MONEY, lambda played: played.bankroll),
-        Statistic("net", Kind.MONEY, lambda played: played.net, compared=True),
+        Statistic("net", Kind.MONEY, lambda played: played.net, compared=True, signed=True),
         Statistic("drop", Kind.MONEY, lambda played: played.drop),
         Statistic("handle", Kind.MONEY, lambda played: played.counts[HANDLE]),
         Statistic("drawdown", Kind.MONEY, lambda played: played.drawdown, histogram=True),

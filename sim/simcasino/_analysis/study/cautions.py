@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from simcasino._analysis.notices import about_bets, about_rounding, can_round, material
 from simcasino._analysis.study.sample import OFTEN, Sample
 from simcasino._analysis.study.subject import Subject
@@ -45,15 +43,15 @@ def unsure(sample: Sample) -> tuple[str, ...]:
 def _about_play(sample: Sample) -> Iterator[str]:
     sums, owner = sample.tally.sums, f'"{sample.subject.strategy.name}"'
     dealer = Dealer(sample.subject.ideal.setup)
-    never = [name for name, outlook in dealer.outlooks.items() if outlook.never()]
+    never = [name for name, outlook in dealer.outlook.bets.items() if outlook.never()]
     for name in never:
         yield f"{owner} never bets on {name}: its conditions rule out every chance to."
     too_small = "the stake that it asks for is below the minimum"
-    if sample.session.funds < np.max(dealer.cheapest(dealer.seat(1))):
+    if sample.session.funds < dealer.opening_cost():
         yield f"The bankroll covers no bet of {owner}, so ruin comes at once."
     elif not sums["rounds"] and sums["no_stake"]:
         yield f"{owner} plays no round, because {too_small}. Raise the stake or the bankroll."
-    elif not sums["rounds"] and len(never) < len(dealer.outlooks):
+    elif not sums["rounds"] and len(never) < len(dealer.outlook.bets):
         yield f"{owner} plays no round, because its conditions cannot hold with this bankroll."
     elif sums["no_stake"]:
         share = rough_percent(sums["no_stake"] / sample.tally.size, 3)

@@ -6,26 +6,24 @@ from dataclasses import replace
 from simcasino._analysis.study.sample import Sample, seen_sd, unless_slight
 from simcasino._play.tally import Tally
 from simcasino._results.study import Difference
+from simcasino._session.played import STATISTICS, Kind, Statistic
 from simcasino._stats.intervals import Estimate, around, paired_difference, scaled, with_unseen
 
 
 def difference(pair: Tally, baseline: Sample, other: Sample) -> Difference:
-    def share(key: str) -> Estimate:
-        found = paired_difference(pair.sums[f"{key}+"], pair.sums[f"{key}-"], pair.size)
-        return _with_exact(found, baseline.chance(key), other.chance(key))
-
-    def mean(key: str) -> Estimate:
-        found = around(pair.sums[key] / pair.size, _sd(pair, key, baseline, other), pair.size)
-        return _with_exact(found, baseline.mean(key).exact, other.mean(key).exact)
+    def estimate(statistic: Statistic) -> Estimate:
+        key = statistic.name
+        if statistic.kind is Kind.EVENT:
+            found = paired_difference(pair.sums[f"{key}+"], pair.sums[f"{key}-"], pair.size)
+        else:
+            mean = around(pair.sums[key] / pair.size, _sd(pair, key, baseline, other), pair.size)
+            found = scaled(mean, statistic.unit(baseline.subject.game.chip))
+        return _with_exact(found, *(each.estimate(statistic).exact for each in (baseline, other)))
 
     return Difference(
         strategy=other.subject.strategy.name,
         baseline=baseline.subject.strategy.name,
-        net=scaled(mean("net"), baseline.subject.game.chip),
-        ruin=share("ruin"),
-        goal=share("goal"),
-        ahead=share("ahead"),
-        rounds=mean("rounds"),
+        **{name: estimate(each) for name, each in STATISTICS.items() if each.compared},
     )
 
 

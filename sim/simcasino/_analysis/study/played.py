@@ -19,7 +19,6 @@ from simcasino._play.study import StudyJob
 from simcasino._play.tally import Tally
 from simcasino._results.study import StudyFindings
 from simcasino._run.runner import Task
-from simcasino._session.lanes import CUT, HANDLE, REFUSED, ROUNDS
 from simcasino._stats.verdict import Check, Verdict, level_for
 
 
@@ -72,25 +71,8 @@ class Outcome:
         for index, first in enumerate(range(0, size, job.chunk_size)):
             length = min(job.chunk_size, size - first)
             for player, played in zip(job.players, job.sessions(index, length), strict=True):
-                chip = player.setup.machine.game.chip
-                chips = {
-                    "bankroll": played.bankroll,
-                    "net": played.net,
-                    "drop": played.drop,
-                    "handle": played.counts[HANDLE],
-                    "drawdown": played.drawdown,
-                }
                 yield {
                     "strategy": np.full(length, player.setup.strategy.name, object),
                     "session": np.arange(first + 1, first + length + 1),
-                    **{
-                        key: value
-                        if chip == 1
-                        else value * float(chip.numerator) / chip.denominator
-                        for key, value in chips.items()
-                    },
-                    "rounds": played.counts[ROUNDS],
-                    **played.events(),
-                    "refused": played.counts[REFUSED],
-                    "cut": played.counts[CUT],
+                    **played.columns(player.setup.machine.game.chip),
                 }

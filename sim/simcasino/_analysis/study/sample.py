@@ -1,4 +1,4 @@
-"""Estimates from the tally of one strategy's sessions. Money is in chips.
+"""Estimates from the tally of one strategy's sessions. Money is in chips, unless it says not.
 
 A sample that has missed a rare, large result understates its own spread. So each mean's SD has a
 floor: the exact SD where that is known, and else what the rules say could have been missed.
@@ -17,6 +17,7 @@ from simcasino._model.arrays import Floats, Ints
 from simcasino._model.strategy import Session
 from simcasino._play.figures import BUY_INS, FINE, binned
 from simcasino._play.tally import Histogram, Tally
+from simcasino._session.played import STATISTICS, Kind, Statistic
 from simcasino._stats.intervals import (
     Estimate,
     Z,
@@ -25,6 +26,7 @@ from simcasino._stats.intervals import (
     percentile,
     proportion,
     sample_sd,
+    scaled,
     with_unseen,
 )
 from simcasino._stats.tails import luck_p
@@ -160,7 +162,7 @@ class Sample:
         shorter, longer = self._other_lengths
         if key == "rounds":
             return mean * shorter, mean * longer
-        least = 1 if key in ("refused", "cut") else exposure.opening
+        least = exposure.opening if STATISTICS[key].kind is Kind.MONEY else 1
         if key == "handle" and exposure.steady:
             return min(max(mean * shorter, least), mean), max(mean * longer, least)
         return mean, max(mean * max(longer, 1), least)
@@ -210,12 +212,19 @@ class Sample:
         size, known = self.tally.size, self.exact_moments(key)
         centre = self.tally.sums[key] / size
         below, above = (around(centre, sd, size) for sd in self.sds(key))
-        least = {"net": -self.session.funds, "theoretical": -math.inf}.get(key, 0.0)
+        least = -math.inf if key == "theoretical" or STATISTICS[key].signed else 0
+        least = -self.session.funds if key == "net" else least
         low = None if below.low is None else float(max(below.low, least))
         found = Estimate(centre, low, above.high, known[0] if known else None)
         if key == "theoretical" and low is not None and found.high is not None and centre:
             return replace(found, low=low - 1, high=found.high + 1)  # it was rounded to 1/FINE
         return found
+
+    def estimate(self, statistic: Statistic) -> Estimate:
+        """With money in the game's units."""
+        if statistic.kind is Kind.EVENT:
+            return self.share(statistic.name)
+        return scaled(self.mean(statistic.name), statistic.unit(self.subject.game.chip))
 
     def chance(self, key: str) -> float | None:
         exact = self.exact

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 from simcasino._analysis.notices import material
 from simcasino._analysis.study.cautions import expected_win, unsure
@@ -18,6 +19,7 @@ from simcasino._results.study import (
     SessionTerms,
     StrategyFindings,
 )
+from simcasino._session.played import STATISTICS
 from simcasino._stats.hold import hold_band
 from simcasino._stats.intervals import (
     Estimate,
@@ -34,9 +36,6 @@ def summarise(played: Sample, marks: Ints, level: float) -> StrategyFindings:
     game, strategy = played.subject.game, played.subject.strategy
     chip, tally = game.chip, played.tally
 
-    def money(key: str) -> Estimate:
-        return scaled(played.mean(key), chip)
-
     def ranked(key: str, percent: int, unit: Fraction) -> Estimate:
         histogram = tally.histograms[key]
         return scaled(percentile(histogram.values, histogram.counts, percent / 100), unit)
@@ -48,30 +47,19 @@ def summarise(played: Sample, marks: Ints, level: float) -> StrategyFindings:
         timeline.append(Moment(mark, survival, played.share(f"seated@{i}"), *bands))
         if not tally.sums[f"seated@{i}"]:
             break
-    net, rounds, resolution = money("net"), played.mean("rounds"), resolution_of(played, level)
+    figures: dict[str, Any] = {name: played.estimate(each) for name, each in STATISTICS.items()}
+    figures["final_bankroll"] = figures.pop("bankroll")
+    net, rounds, resolution = figures["net"], figures["rounds"], resolution_of(played, level)
     return StrategyFindings(
         name=strategy.name,
         description=strategy.description,
         bets=tuple(wager.wording for wager in strategy.wagers),
         terms=session_terms(played.session, chip),
-        ruin=played.share("ruin"),
-        goal=played.share("goal"),
-        stop_loss=played.share("stop_loss"),
-        cut_short=played.share("cut_short"),
-        no_stake=played.share("no_stake"),
-        ahead=played.share("ahead"),
-        net=net,
-        final_bankroll=money("bankroll"),
-        drawdown=money("drawdown"),
-        rounds=rounds,
+        **figures,
         hours=scaled(rounds, 1 / game.rounds_per_hour) if game.rounds_per_hour else None,
-        drop=money("drop"),
-        handle=money("handle"),
         win=Estimate(*(v and -v for v in (net.estimate, net.high, net.low, net.exact))),
         theoretical_win=scaled(played.mean("theoretical"), chip / FINE),
         hold=played.hold(),
-        refused=played.mean("refused"),
-        cut=played.mean("cut"),
         net_sd=sample_sd(tally.sums["net"], tally.sums["net^2"], tally.size) * float(chip),
         rounds_played=tally.sums["rounds"],
         resolution=None if resolution is None else resolution * float(chip),
