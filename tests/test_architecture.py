@@ -27,14 +27,13 @@ MAY_IMPORT = {
     },
     "_report": {"_model", "_stats", "_results"},
     "_api": {"_model", "_read", "_run", "_results", "_analysis", "_report"},
-    "__init__": {"_stats", "_api"},
+    "__init__": {"_read", "_stats", "_api"},
     "_cli": {"__init__", "_read", "_report"},
     "__main__": {"_cli"},
 }
 # Imports that are still to be moved.
 STRAYS = {
     ("_report", "_play"),
-    *(("_api", each) for each in ("_compile", "_session", "_exact", "_play")),
 }
 
 

@@ -50,7 +50,7 @@ def _described(text: str) -> Any:
 
 @cache
 def game_of(text: str) -> Game:
-    return inputs.load(_described(text)).game
+    return inputs.whole_game(_described(text))
 
 
 @cache

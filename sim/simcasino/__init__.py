@@ -13,10 +13,13 @@ if TYPE_CHECKING:
     from simcasino._api.audit import AuditResult, audit
     from simcasino._api.exact import ExactResult, exact
     from simcasino._api.gofirst import GoFirstResult, build_gofirst
+    from simcasino._api.load import load_game, load_strategy
     from simcasino._api.price import PriceResult, price
     from simcasino._api.replay import ReplayResult, replay
     from simcasino._api.run import RunResult, run
     from simcasino._api.study import StudyResult, study
+    from simcasino._read.game.loaded import LoadedGame
+    from simcasino._read.strategy.loaded import LoadedStrategy
     from simcasino._stats.intervals import Estimate
 
 __all__ = [
@@ -26,6 +29,8 @@ __all__ = [
     "GoFirstResult",
     "InputError",
     "Interrupted",
+    "LoadedGame",
+    "LoadedStrategy",
     "PriceResult",
     "ReplayResult",
     "RunError",
@@ -36,13 +41,22 @@ __all__ = [
     "audit",
     "build_gofirst",
     "exact",
+    "load_game",
+    "load_strategy",
     "price",
     "replay",
     "run",
     "study",
 ]
 
-_HOMES = {"Estimate": "_stats.intervals", "build_gofirst": "_api.gofirst"}
+_HOMES = {
+    "Estimate": "_stats.intervals",
+    "build_gofirst": "_api.gofirst",
+    "load_game": "_api.load",
+    "load_strategy": "_api.load",
+    "LoadedGame": "_read.game.loaded",
+    "LoadedStrategy": "_read.strategy.loaded",
+}
 
 
 def _load(name: str) -> Any:

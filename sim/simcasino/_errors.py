@@ -1,14 +1,32 @@
-"""The errors that users meet, and the places they point at."""
+"""The errors that users meet, and the places they point at.
+
+Python and the command line spell an argument differently, and only `_cli` knows the flags. So an
+argument is never written into text. It is an `Argument`, which may be the place of an error, or
+one of the parts of a `Message`:
+
+>>> cause = Message("this file exists. Add ", Argument("force", value=True), ".")
+>>> print(InputError(cause, Argument("write")))
+write: this file exists. Add force=True.
+
+A Message is a `str` in Python's spelling, so it serves as a cause, a warning or a note. It keeps
+its parts, even through a pickle, and the command spells those anew. No text is searched, so a
+user's own words are never changed:
+
+>>> respelt('bet "force=True": ' + cause, lambda argument: argument.source.upper())
+'bet "force=True": this file exists. Add FORCE.'
+
+Extend a cause with `+`, which keeps the parts. An f-string keeps only Python's spelling.
+"""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Place:
-    """A spot in a file (line and column count from 1), or the name of an option."""
+    """A spot in a file (line and column count from 1), or a path of keys in a dict."""
 
     source: str
     line: int = 0
@@ -19,6 +37,56 @@ class Place:
 
     def __str__(self) -> str:
         return ":".join(str(part) for part in (self.source, self.line, self.column) if part)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Argument(Place):
+    """An argument, whose name in Python is `source`. `key` picks one entry of a dict.
+
+    `value` is what was typed for it, or in a message, what to give.
+    """
+
+    key: str | None = None
+    value: str | int | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.key is None else f'{self.source}["{self.key}"]'
+
+    def as_given(self) -> str:
+        """As it would stand in a call."""
+        if self.value is None:
+            return f"{self.source}=..."
+        value = repr(self.value) if self.key is None else f'{{"{self.key}": {self.value!r}}}'
+        return f"{self.source}={value}"
+
+
+class Message(str):
+    """Text that mentions arguments."""
+
+    parts: tuple[str | Argument, ...]
+
+    def __new__(cls, *parts: str | Argument) -> "Message":
+        message = super().__new__(cls, _joined(parts, Argument.as_given))
+        message.parts = parts
+        return message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Message, self.parts
+
+    def __add__(self, other: str) -> "Message":
+        return Message(self, other)
+
+    def __radd__(self, other: str) -> "Message":
+        return Message(other, self)
+
+
+def respelt(text: str, spell: Callable[[Argument], str]) -> str:
+    """Plain text, with any arguments that it mentions as `spell` gives them."""
+    return _joined(text.parts, spell) if isinstance(text, Message) else text
+
+
+def _joined(parts: Iterable[str | Argument], spell: Callable[[Argument], str]) -> str:
+    return "".join(spell(p) if isinstance(p, Argument) else respelt(p, spell) for p in parts)
 
 
 class SimcasinoError(Exception):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from simcasino._errors import InputError, Place, RunError
+from simcasino._errors import Argument, InputError, Message, Place, RunError
 
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
@@ -27,7 +27,10 @@ def check_target(path: Path, inputs: Iterable[str | Path] = (), overwrite: bool 
     if any(os.path.exists(other) and path.samefile(other) for other in inputs):
         raise InputError("this file is an input, and would be lost. Choose another name.", place)
     if not overwrite:
-        raise InputError("this file exists. Choose another name, or add --force.", place)
+        force = Argument("force", value=True)
+        raise InputError(
+            Message("this file exists. Choose another name, or add ", force, "."), place
+        )
 
 
 def write_text(path: Path, text: str) -> None:

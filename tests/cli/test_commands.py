@@ -11,7 +11,7 @@ import typer
 import yaml
 
 import simcasino
-from simcasino._cli.main import app
+from simcasino._cli.commands import app
 from support import COMMAND, ROOT, cli
 
 ESTIMATE = {"estimate", "low", "high", "exact"}

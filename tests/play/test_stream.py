@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simcasino._api import inputs
+from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
 from simcasino._play.rolls import Cup
 from simcasino._play.rounds import BetsJob
 from simcasino._play.stream import STREAM_VERSION, Uniform, bit_generator
 from simcasino._play.study import StudyJob
+from simcasino._read.game.game import read_game
 from tables import seated
 
 BET = "bets: {a: {win: total % 3 == 0, pays: 1}, b: {win: high == 6, pays: 1}}"
@@ -45,13 +46,13 @@ def test_numbers_come_by_rejection_however_they_are_taken(size, width):
 
 @pytest.mark.parametrize("dice", ["3d6", "2d6", "5d6", "9d6"])
 def test_counting_rolls_gives_the_rolls_that_taking_them_does(dice, write):
-    cup = Cup(inputs.load(write(f"dice: {dice}\n{BET}")))
+    cup = Cup(compile_game(read_game(write(f"dice: {dice}\n{BET}"))))
     rolled = cup.rolls(3, (0,)).take(1_234_567)
     assert cup.count(3, (0,), len(rolled)).tolist() == np.bincount(rolled).tolist()
 
 
 def test_chunks_are_independent_of_each_other():
-    job = BetsJob(inputs.load("sicbo"), 1)
+    job = BetsJob(compile_game(read_game("sicbo")), 1)
     wins = [job.counts(job.play(index, 1000), "small", 2).prizes[0] for index in range(1000)]
     scores = (np.array(wins) - 1000 * 105 / 216) ** 2 / (1000 * 105 * 111 / 216**2)
     assert 0.0005 < stats.chi2.cdf(scores.sum(), 1000) < 0.9995
@@ -62,7 +63,7 @@ def test_chunks_are_independent_of_each_other():
     [("sicbo", "5adf207a6083"), ("craps3d5", "ca9b2083dfbb"), ("craps", "46fd4ba52256")],
 )
 def test_rounds_are_pinned(game, pinned):
-    tally = BetsJob(inputs.load(game), 2026).play(3, 1_000_000)
+    tally = BetsJob(compile_game(read_game(game)), 2026).play(3, 1_000_000)
     assert (STREAM_VERSION, fingerprint(tally)) == (1, pinned)
 
 

@@ -12,8 +12,7 @@ from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
 from simcasino._play.study import Player, StudyJob
 from simcasino._read import numbers
-from simcasino._read.fields import entries
-from simcasino._read.game.game import game_from_tree
+from simcasino._read.game.game import game_from_text
 from simcasino._read.nodes import parse_yaml
 from simcasino._read.strategy.strategy import read_strategy
 from simcasino._session.lanes import Setup
@@ -85,7 +84,7 @@ PIECES = [*"0123456789.,_:/-+ %$eM", "to", "for", "evens", "²", "٣", "1e99"]
 
 
 def game_of(text):
-    return game_from_tree(entries(parse_yaml(text, "fuzz"), "a game"), (ROOT / "fuzz",))
+    return game_from_text(text, ROOT / "fuzz")
 
 
 def quoted(text):

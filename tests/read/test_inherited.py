@@ -6,6 +6,7 @@ import pytest
 
 import simcasino
 from simcasino import InputError
+from simcasino._analysis.terms import session_of
 from simcasino._api import inputs
 from simcasino._model.strategy import Terms
 from simcasino._read.files import bundled
@@ -92,7 +93,7 @@ def test_a_replays_default_length_gives_way_as_a_studys_does(own, given, rounds,
     game = read_game("craps")
     path = write(f"bets: {{pass: 10}}\nsession: {{{own}}}", "strategy.yaml")
     [strategy] = inputs.strategies(game, None, None, path)
-    session = inputs.session_of(game, strategy, given, default_rounds="unlimited")
+    session = session_of(game, strategy, given, default_rounds="unlimited")
     assert (None if session.unlimited else session.rounds) == rounds
 
 

@@ -1,7 +1,6 @@
 """Whether a strategy fits a game, where only the compiled rules can tell."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,19 +15,35 @@ from simcasino._read.game.players import set_aside, with_strategies
 from simcasino._read.strategy.systems import legal_stake
 
 
-def checked_machine(game: Game) -> Machine:
+def checked(game: Game) -> Game:
     """Compiles every bet and checks the game's own strategies, so that any mistake is reported."""
+    return game.kept.get(checked, lambda: _checked(game))
+
+
+def _checked(game: Game) -> Game:
     machine = compile_game(game)
+    player = _judged(game.player, game, True, machine) if game.player else None
+    named = {each.name: _judged(each, game, False, machine) for each in game.strategies}
+    if not any(isinstance(each, InputError) for each in (player, *named.values())):
+        return game  # the same object, which keeps the machine
+    return with_strategies(game, player or game.unfit_player, named | dict(game.unfit_strategies))
 
-    def judged(strategy: Strategy, is_player: bool) -> Strategy | InputError:
-        try:
-            return fitted(strategy, game, machine)
-        except InputError as error:
-            return set_aside(error, strategy.inherited, strategy.label, is_player)
 
-    player = judged(game.player, True) if game.player else game.unfit_player
-    named = {each.name: judged(each, False) for each in game.strategies}
-    return replace(machine, game=with_strategies(game, player, named | dict(game.unfit_strategies)))
+def ready(strategy: Strategy, game: Game) -> Strategy:
+    """For a strategy about to be played, which may be one of the game's own."""
+    judged = _judged(strategy, game, strategy is game.player)
+    if isinstance(judged, InputError):
+        raise judged
+    return judged
+
+
+def _judged(
+    strategy: Strategy, game: Game, is_player: bool, machine: Machine | None = None
+) -> Strategy | InputError:
+    try:
+        return fitted(strategy, game, machine)
+    except InputError as error:
+        return set_aside(error, strategy.inherited, strategy.label, is_player)
 
 
 def fitted(strategy: Strategy, game: Game, machine: Machine | None = None) -> Strategy:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from simcasino._analysis.audit import audit as analysis
 from simcasino._analysis.found import Found
 from simcasino._api import inputs
-from simcasino._api.inputs import Source
+from simcasino._api.arguments import GameSource, Rolls
 from simcasino._api.shown import Shown, View
 from simcasino._report import audit as view
 from simcasino._results.audit import AuditFindings
@@ -19,12 +19,13 @@ class AuditResult(Shown, AuditFindings):
     _view: ClassVar[View] = view
 
 
-def audit(game: Source, rolls: Source) -> AuditResult:
+def audit(game: GameSource, rolls: Rolls) -> AuditResult:
     """Tests recorded `rolls`, or a table of counts, against the game's dice, under one verdict.
 
-    It also gives each bet's edge with dice weighted as recorded, and the least bias that this many
-    rolls would have shown.
+    `rolls` is a file, a list, a numpy array or a polars frame. The result also gives each bet's
+    edge with dice weighted as recorded, and the least bias that this many rolls would have shown.
     """
-    loaded = inputs.load(game).game
+    loaded = inputs.whole_game(game)
     log = inputs.log_of(rolls, loaded.dice)
-    return AuditResult._of(Found(analysis.audit(loaded, log, str(rolls))))
+    source = inputs.rolls_file(rolls) or "rolls in memory"
+    return AuditResult._of(Found(analysis.audit(loaded, log, source)))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcasino._analysis import exact as analysis
-from simcasino._api import inputs
+from simcasino._api import arguments, inputs
+from simcasino._api.arguments import Bets, GameSource
 from simcasino._api.shown import Shown, View
-from simcasino._errors import Place
 from simcasino._model.game import Game
 from simcasino._read import numbers
 from simcasino._read.strategy.systems import legal_stake
@@ -21,22 +21,22 @@ class ExactResult(Shown, ExactFindings):
     _view: ClassVar[View] = view
 
 
-def exact(
-    game: inputs.Source, *, combinations: bool = False, bets: inputs.Bets | None = None
-) -> ExactResult:
+def exact(game: GameSource, *, combinations: bool = False, bets: Bets | None = None) -> ExactResult:
     """Works out a game's totals, bets or turn orders in integers and fractions.
 
-    `game` is a path or the name of a bundled game. `combinations` also lists the faces in any
-    order. `bets`, such as {"small": 10, "total_9": 5}, adds the layout of those one-roll bets.
+    `game` is a path, a bundled name, a dict or a loaded game. `combinations` also lists the faces
+    in any order. `bets`, such as {"small": 10, "total_9": 5}, adds the layout of those one-roll
+    bets.
     """
-    loaded = inputs.load(game).game
-    return ExactResult._of(analysis.exact(loaded, combinations, _stakes(loaded, bets or {})))
+    listing = arguments.truth(combinations, "combinations")
+    loaded = inputs.whole_game(game)
+    return ExactResult._of(analysis.exact(loaded, listing, _chips(loaded, bets)))
 
 
-def _stakes(game: Game, bets: inputs.Bets) -> dict[str, int]:
-    stakes = {}
-    for name, stake in inputs.stakes(bets).items():
-        place = Place(f"--bet {name}={stake}")
-        amount = numbers.amount(numbers.argument(stake, place.source))
-        stakes[name] = legal_stake(amount, game.bet(name, place), game.chip, place)
-    return stakes
+def _chips(game: Game, bets: Bets | None) -> dict[str, int]:
+    return {
+        name: legal_stake(
+            numbers.amount(stake), game.bet(name, stake.place), game.chip, stake.place
+        )
+        for name, stake in inputs.stakes(bets).items()
+    }

@@ -1,30 +1,29 @@
-"""Turning arguments into checked values. Python and the command line take the same forms."""
+"""From arguments to a game, its strategies, the terms of a session, rolls and a runner."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import fields, replace
-from decimal import Decimal
-from fractions import Fraction
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
 
 from simcasino import _limits
-from simcasino._analysis.fit import checked_machine, fitted
-from simcasino._compile.machine import Machine
-from simcasino._errors import InputError, Place
+from simcasino._analysis.fit import checked, ready
+from simcasino._api import arguments
+from simcasino._api.arguments import Amount, Bets, Count, GameSource, Source, StrategySource
+from simcasino._errors import Argument, InputError, Message, Place
 from simcasino._files import check_target
 from simcasino._model.dice import Die
-from simcasino._model.expr import Expr
 from simcasino._model.game import Game
 from simcasino._model.log import RollLog
-from simcasino._model.strategy import Ladder, Session, Strategy, Terms
+from simcasino._model.strategy import Strategy, Terms
 from simcasino._read import numbers
-from simcasino._read.game.extends import Merged, read_merged
+from simcasino._read.game import loaded
+from simcasino._read.game.extends import Merged
 from simcasino._read.game.game import game_of
+from simcasino._read.game.loaded import LoadedGame, priced_game
 from simcasino._read.logs import log_of_values, read_log
-from simcasino._read.nodes import Entries, Node
+from simcasino._read.nodes import Entries, Node, Scalar
+from simcasino._read.strategy.loaded import LoadedStrategy, strategy_for
 from simcasino._read.strategy.strategy import (
     find_strategy,
     named_by_wagers,
@@ -34,73 +33,72 @@ from simcasino._read.strategy.strategy import (
 from simcasino._read.strategy.terms import read_terms
 from simcasino._run.runner import Progress, Runner
 
-Source = str | os.PathLike[str]
-Description = Source | Mapping[str, Any]  # a game or a strategy: its file, or a dict of that shape
-Count = int | float | str
-Amount = int | float | str | Decimal | Fraction
-Bets = Mapping[str, Amount] | Sequence[str]
-
-_DEFAULT_ROUNDS = 400
-_DEFAULT_STAKES = 50  # a bankroll, where none is given
+_BETS = Argument("bets")
 
 
-def path_of(given: object, what: str) -> str:
-    if not isinstance(given, str | os.PathLike):
-        raise InputError(f"give a path for the {what}, not a {type(given).__name__}")
-    return str(os.fspath(given))
+def described(given: object, name: str, kind: str) -> str | Mapping[str, object]:
+    """A game or a strategy that is still to be read."""
+    if isinstance(given, Mapping):
+        return given
+    expected = f"a path for the {kind}, a bundled name, a dict or a loaded {kind}"
+    return arguments.path_text(given, name, expected)
 
 
-def _described(given: object, what: str) -> str | Mapping[str, Any]:
-    if not isinstance(given, str | os.PathLike | Mapping):
-        cause = f"give a path for the {what}, a bundled name or a dict"
-        raise InputError(f"{cause}, not a {type(given).__name__}")
-    return given if isinstance(given, Mapping) else path_of(given, what)
-
-
-def merged_of(game: Description) -> Merged:
+def merged_of(given: GameSource, name: str = "game") -> Merged:
     """The game as it is written, for work that rewrites it."""
-    return read_merged(_described(game, "game"))
+    known = given if isinstance(given, LoadedGame) else described(given, name, "game")
+    return loaded.merged_of(known)
 
 
-def load(game: Description, unpriced: bool = False) -> Machine:
-    """Compiles every bet, so that a mistake anywhere in the file is reported."""
-    return checked_machine(game_of(merged_of(game), unpriced))
+def whole_game(given: GameSource, name: str = "game") -> Game:
+    """With every bet compiled, so that a mistake anywhere in it is reported."""
+    if isinstance(given, LoadedGame):
+        return checked(priced_game(given))
+    return checked(game_of(merged_of(given, name)))
+
+
+def game_to_play(given: GameSource) -> Game:
+    """For work on a few bets. A loaded game compiles only those, and any other is checked whole."""
+    return priced_game(given) if isinstance(given, LoadedGame) else whole_game(given)
+
+
+def rolls_file(rolls: object) -> str | None:
+    """None for rolls in memory."""
+    return arguments.path_text(rolls, "rolls") if isinstance(rolls, str | os.PathLike) else None
 
 
 def log_of(rolls: object, dice: Sequence[Die]) -> RollLog:
     """From a path, a list of rolls or of totals, a numpy array, or a polars frame or series."""
-    if isinstance(rolls, str | os.PathLike):
-        return read_log(Path(path_of(rolls, "rolls")), dice)
-    return log_of_values(rolls, dice)
+    file = rolls_file(rolls)
+    return log_of_values(rolls, dice) if file is None else read_log(Path(file), dice)
 
 
-def count(value: Count, option: str, low: int = 1, high: int = _limits.NUMBER) -> int:
-    return numbers.whole(numbers.argument(value, option), low, high)
-
-
-def text_of(value: Amount) -> str:
-    if isinstance(value, Fraction):
-        return f"{Decimal(value.numerator) / value.denominator:f}"
-    return str(value)
-
-
-def stakes(bets: Bets) -> dict[str, Amount]:
+def stakes(bets: Bets | None) -> dict[str, Scalar]:
     """From {"small": 10} or ["small=10"]."""
-    if isinstance(bets, Mapping):
-        return {numbers.argument(name, "--bet").text: stake for name, stake in bets.items()}
-    listed = list(bets) if isinstance(bets, Iterable) and not isinstance(bets, str) else [bets]
-    found: dict[str, Amount] = {}
-    for given in listed:
-        if not isinstance(given, str):
-            cause = f'give bets as {{"small": 10}} or ["small=10"], not a {type(given).__name__}'
-            raise InputError(cause, Place("--bet"))
-        name, _, stake = (part.strip() for part in given.rpartition("="))
-        if not name or not stake:
-            raise InputError(f'"{given}" is not NAME=STAKE, such as small=10', Place("--bet"))
+    if bets is None:
+        return {}
+    found: dict[str, Scalar] = {}
+    for key, stake in bets.items() if isinstance(bets, Mapping) else map(_split, listed(bets)):
+        name = numbers.argument(key, _BETS).text
         if name in found:
-            raise InputError(f'the bet "{name}" is given twice. Remove one.', Place("--bet"))
-        found[name] = stake
+            raise InputError(f'the bet "{name}" is given twice. Remove one.', _BETS)
+        typed = stake if isinstance(stake, str) else None
+        found[name] = numbers.argument(stake, replace(_BETS, key=name, value=typed))
     return found
+
+
+def listed(given: object) -> list[object]:
+    """Several values, or else one alone."""
+    alone = isinstance(given, str | bytes | Mapping) or getattr(given, "ndim", None) == 0
+    return list(given) if isinstance(given, Iterable) and not alone else [given]
+
+
+def _split(given: object) -> tuple[str, str]:
+    written = arguments.text(given, "bets", 'bets as {"small": 10} or ["small=10"]')
+    name, _, stake = (part.strip() for part in written.rpartition("="))
+    if not name or not stake:
+        raise InputError(f'"{written}" is not NAME=STAKE, such as small=10', _BETS)
+    return name, stake
 
 
 def _entries(values: Mapping[str, Node]) -> Entries:
@@ -108,101 +106,67 @@ def _entries(values: Mapping[str, Node]) -> Entries:
     return Entries(dict(values), keys, next(iter(keys.values()), Place("options")))
 
 
-def strategy_of(game: Game, bets: Bets, system: str | None = None) -> Strategy:
+def _strategy_of_stakes(game: Game, staked: Mapping[str, Scalar], system: str | None) -> Strategy:
     wagers: dict[str, Node] = {}
-    for name, stake in stakes(bets).items():
-        terms: dict[str, Node] = {"stake": numbers.argument(stake, f"--bet {name}={stake}")}
-        if system and not game.bet(name, terms["stake"].place).on:
-            terms["system"] = numbers.argument(system, "--system")
+    for name, stake in staked.items():
+        terms: dict[str, Node] = {"stake": stake}
+        if system and not game.bet(name, stake.place).on:
+            terms["system"] = numbers.argument(system, "system")
         wagers[name] = _entries(terms)
-    strategy = read_strategy(_entries({"bets": _entries(wagers)}), game, "")
-    return fitted(named_by_wagers(strategy), game)
+    return named_by_wagers(read_strategy(_entries({"bets": _entries(wagers)}), game, ""))
 
 
 def strategies(
     game: Game,
     bets: Bets | None,
     system: str | None,
-    named: Description | Sequence[Description] | None,
+    named: StrategySource | Sequence[StrategySource] | None,
 ) -> list[Strategy]:
     """Those that were asked for, with distinct names, or else the game's own player."""
     if not game.bets:
         raise InputError(f'{game.name} has no bets. Use "run" or "exact" on a go-first set.')
-    if system and not bets:
-        raise InputError("this needs a --bet to work on", Place("--system"))
+    staked = stakes(bets)
+    if system is not None:
+        arguments.text(system, "system", 'the name of a system, such as "martingale"')
+    if system and not staked:
+        raise InputError(Message("this needs ", _BETS, " to work on"), Argument("system"))
     given = named if isinstance(named, list | tuple) else [] if named is None else [named]
-    found = [strategy_of(game, bets, system)] if bets else []
+    found = [_strategy_of_stakes(game, staked, system)] if staked else []
     for i, each in enumerate(given):
         found.append(_named_strategy(each, game, f"strategy[{i}]" if len(given) > 1 else ""))
     if len(found) > _limits.STRATEGIES:
-        raise InputError(f"at most {_limits.STRATEGIES} can be compared", Place("--strategy"))
-    if not found and (unfit := game.unfit_player):
-        raise InputError(unfit.cause, unfit.place)
-    if not found and not game.player:
-        example = f"--bet {game.bets[0].name}=10"
-        raise InputError(f"say what to bet, as in {example}, or name a --strategy")
-    names = [each.name for each in found]
+        raise InputError(f"at most {_limits.STRATEGIES} can be compared", Argument("strategy"))
+    chosen = [ready(each, game) for each in found or [_own_player(game)]]
+    names = [each.name for each in chosen]
     return [
         replace(each, name=f"{each.name} ({i + 1})") if names.count(each.name) > 1 else each
-        for i, each in enumerate(found or filter(None, [game.player]))
+        for i, each in enumerate(chosen)
     ]
 
 
+def _own_player(game: Game) -> Strategy:
+    if unfit := game.unfit_player:
+        raise InputError(unfit.cause, unfit.place)
+    if not game.player:
+        example = replace(_BETS, key=game.bets[0].name, value=10)
+        raise InputError(
+            Message("say what to bet, as in ", example, ", or name a ", Argument("strategy"))
+        )
+    return game.player
+
+
 def _named_strategy(given: object, game: Game, path: str) -> Strategy:
-    described = _described(given, "strategy")
-    if isinstance(described, str):
-        return fitted(find_strategy(described, game), game)
-    return fitted(strategy_of_dict(described, game, path), game)
+    if isinstance(given, LoadedStrategy):
+        return strategy_for(given, game)
+    source = described(given, path or "strategy", "strategy")
+    if isinstance(source, str):
+        return find_strategy(source, game)
+    return strategy_of_dict(source, game, path)
 
 
 def terms_of(game: Game, **given: Amount | None) -> Terms:
-    nodes: dict[str, Node] = {
-        key: numbers.argument(value, f"--{key.replace('_', '-')}")
-        for key, value in given.items()
-        if value is not None
-    }
+    nodes = {key: numbers.argument(value, key) for key, value in given.items() if value is not None}
     return read_terms(_entries(nodes), game)
-
-
-def session_of(
-    game: Game,
-    strategy: Strategy,
-    given: Terms,
-    *,
-    default_rounds: int | Literal["unlimited"] = _DEFAULT_ROUNDS,
-) -> Session:
-    """The arguments come first, then the strategy's own terms, then the defaults."""
-    stated = {f.name: v for f in fields(Terms) if (v := getattr(given, f.name)) is not None}
-    terms = replace(strategy.terms, **stated)
-    if given.shooters and not given.rounds:
-        terms = replace(terms, rounds=None)
-    rounds = terms.rounds or ("unlimited" if terms.shooters else default_rounds)
-    session = Session(
-        bankroll=terms.bankroll or _default_bankroll(game, strategy),
-        rounds=_limits.SESSION_CAP if rounds == "unlimited" else int(rounds),
-        unlimited=rounds == "unlimited",
-        win_goal=terms.win_goal,
-        stop_loss=terms.stop_loss,
-        shooters=terms.shooters,
-        rebuys=terms.rebuys or 0,
-        play_out=terms.play_out is not False,
-    )
-    if session.funds > _limits.MONEY:
-        raise InputError(f"the bankroll and re-buys pass the limit of {_limits.MONEY:,} chips")
-    return session
-
-
-def _default_bankroll(game: Game, strategy: Strategy) -> int:
-    total = 0
-    for wager in strategy.wagers:
-        staking, least = wager.staking, game.bet(wager.bet).minimum
-        if isinstance(staking, Expr) and staking.op == "const":
-            total += staking.value
-        elif isinstance(staking, Ladder):
-            total += staking.stakes[0]
-        elif not game.bet(wager.bet).on:
-            total += getattr(staking, "unit", 0) or max(least, math.ceil(10 / game.chip))
-    return _DEFAULT_STAKES * total
 
 
 def runner_of(
@@ -214,20 +178,21 @@ def runner_of(
     progress: Progress | None,
     inputs: Iterable[str],
 ) -> Runner:
-    if scheduler is not None and (executor or workers is not None):
-        raise InputError(
-            "a cluster brings its own workers. Give one or the other.", Place("--scheduler")
-        )
-    if scheduler is not None and not scheduler.strip():
-        raise InputError("give the scheduler's address", Place("--scheduler"))
-    path = None if checkpoint is None else Path(checkpoint)
+    if scheduler is not None:
+        address = arguments.text(scheduler, "scheduler", "the scheduler's address as text")
+        if executor is not None or workers is not None:
+            cause = "a cluster brings its own workers. Give one or the other."
+            raise InputError(cause, Argument("scheduler"))
+        if not address.strip():
+            raise InputError("give the scheduler's address", Argument("scheduler"))
+    path = None if checkpoint is None else arguments.path(checkpoint, "checkpoint")
     if path:
         check_target(path, inputs)
     return Runner(
-        seed=None if seed is None else count(seed, "--seed", 0, 2**128),
-        workers=None if workers is None else count(workers, "--workers", high=1024),
-        executor=executor,
+        seed=None if seed is None else arguments.seed(seed),
+        workers=None if workers is None else arguments.count(workers, "workers", high=1024),
+        executor=arguments.executor(executor),
         scheduler=scheduler,
         path=path,
-        progress=progress,
+        progress=arguments.progress(progress),
     )

@@ -1,13 +1,13 @@
 """simcasino.price"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import ClassVar
 
+from simcasino._analysis.found import Found
 from simcasino._analysis.pricing.propose import propose
-from simcasino._api import inputs
-from simcasino._api.inputs import Amount, Source
+from simcasino._api import arguments, inputs
+from simcasino._api.arguments import Amount, GameSource, Source
 from simcasino._api.shown import Shown, View
 from simcasino._read import numbers
 from simcasino._report import price as view
@@ -22,7 +22,7 @@ class PriceResult(Shown, PriceFindings):
 
 
 def price(
-    game: inputs.Description,
+    game: GameSource,
     *,
     edge: Amount,
     bets: str | Sequence[str] | None = None,
@@ -35,13 +35,13 @@ def price(
     `bets` picks some by name, family or glob. `stake` is where the cost of rounding to chips is
     taken; else at each bet's minimum. `write` saves the game with each bet's first choice.
     """
-    given = [bets] if isinstance(bets, str) or not isinstance(bets, Iterable) else bets
+    given = [] if bets is None else inputs.listed(bets)
     found = propose(
         inputs.merged_of(game),
-        edge=numbers.argument(edge, "--edge"),
-        patterns=[numbers.argument(each, "--bet").text for each in given if each is not None],
-        stake=None if stake is None else numbers.argument(stake, "--stake"),
-        path=None if write is None else Path(inputs.path_of(write, "new game")),
-        force=force,
+        edge=numbers.argument(edge, "edge"),
+        patterns=[arguments.text(each, "bets", "names of bets") for each in given],
+        stake=None if stake is None else numbers.argument(stake, "stake"),
+        path=None if write is None else arguments.path(write, "write"),
+        force=arguments.truth(force, "force"),
     )
-    return PriceResult(**vars(found))
+    return PriceResult._of(Found(found))

@@ -1,15 +1,15 @@
 """simcasino.replay"""
 
-import os
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from simcasino._analysis.found import Found
 from simcasino._analysis.replay.findings import replayed
+from simcasino._analysis.terms import session_of
 from simcasino._api import inputs
-from simcasino._api.inputs import Amount, Count, Description, Source
+from simcasino._api.arguments import Amount, Bets, Count, GameSource, Rolls, StrategySource
 from simcasino._api.shown import Shown, View
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError, Message, Place
 from simcasino._report import replay as view
 from simcasino._results.replay import ReplayFindings
 
@@ -22,12 +22,12 @@ class ReplayResult(Shown, ReplayFindings):
 
 
 def replay(
-    game: Description,
-    rolls: Source | Iterable[Any],
+    game: GameSource,
+    rolls: Rolls,
     *,
-    bets: inputs.Bets | None = None,
+    bets: Bets | None = None,
     system: str | None = None,
-    strategy: Description | None = None,
+    strategy: StrategySource | None = None,
     bankroll: Amount | None = None,
     rounds: Count | None = None,
     hours: Amount | None = None,
@@ -42,10 +42,11 @@ def replay(
     `rolls` is a file, a list, a numpy array or a polars frame. With no limit on rounds, it plays
     until the rolls run out. The other arguments are the options of `simcasino replay`.
     """
-    loaded = inputs.load(game).game
+    loaded = inputs.game_to_play(game)
     chosen, *others = inputs.strategies(loaded, bets, system, strategy)
     if others:
-        raise InputError("a replay follows one player: give --bet or --strategy, not both")
+        either = Message(Argument("bets"), " or ", Argument("strategy"))
+        raise InputError("a replay follows one player: give " + either + ", not both")
     terms = inputs.terms_of(
         loaded,
         play_out=play_out,
@@ -57,7 +58,7 @@ def replay(
         stop_loss=stop_loss,
         rebuys=rebuys,
     )
-    session = inputs.session_of(loaded, chosen, terms, default_rounds="unlimited")
+    session = session_of(loaded, chosen, terms, default_rounds="unlimited")
     log = inputs.log_of(rolls, loaded.dice)
-    place = Place(os.fspath(rolls) if isinstance(rolls, str | os.PathLike) else "rolls")
-    return ReplayResult(**vars(replayed(loaded, chosen, session, log, place)))
+    place = Place(inputs.rolls_file(rolls) or "rolls")
+    return ReplayResult._of(Found(replayed(loaded, chosen, session, log, place)))

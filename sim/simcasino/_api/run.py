@@ -10,11 +10,11 @@ from simcasino._analysis.exact import sheet_of
 from simcasino._analysis.found import Found
 from simcasino._analysis.run import run as analysis
 from simcasino._analysis.run.run import Sizes
-from simcasino._api import inputs
-from simcasino._api.inputs import Amount, Count, Source
+from simcasino._api import arguments, inputs
+from simcasino._api.arguments import Amount, Count, GameSource, Source
 from simcasino._api.shown import Shown, View
 from simcasino._api.study import StudyResult
-from simcasino._errors import InputError, Interrupted, Place
+from simcasino._errors import Argument, InputError, Interrupted
 from simcasino._read import numbers
 from simcasino._report import run as view
 from simcasino._results.run import RunFindings
@@ -30,10 +30,10 @@ class RunResult(Shown, RunFindings):
 
 
 def run(
-    game: Source,
+    game: GameSource,
     *,
     rounds: Count | None = None,
-    actual: Source | None = None,
+    actual: GameSource | None = None,
     sessions: Count | None = None,
     precision: Amount | None = None,
     seed: Count | None = None,
@@ -49,8 +49,8 @@ def run(
     of `game`. The arguments are the options of `simcasino run`. `progress` is called with a label,
     the work done and the work in all. Ctrl-C raises Interrupted, with a partial result.
     """
-    loaded = inputs.load(game).game
-    played = None if actual is None else inputs.load(actual).game
+    loaded = inputs.whole_game(game)
+    played = None if actual is None else inputs.whole_game(actual, "actual")
     sources = loaded.sources + (played.sources if played else ())
     runner = inputs.runner_of(seed, workers, executor, scheduler, checkpoint, progress, sources)
     found = analysis.run(loaded, played, _sizes(rounds, precision, sessions), runner)
@@ -67,12 +67,12 @@ def _sizes(rounds: Count | None, precision: Amount | None, sessions: Count | Non
     sizes = Sizes()
     if rounds is not None and precision is not None:
         cause = "this sets the number of rounds. Give one or the other."
-        raise InputError(cause, Place("--precision"))
+        raise InputError(cause, Argument("precision"))
     if rounds is not None:
-        sizes = Sizes(rounds=inputs.count(rounds, "--rounds", high=_limits.ROUNDS))
+        sizes = Sizes(rounds=arguments.count(rounds, "rounds", high=_limits.ROUNDS))
     if precision is not None:
-        given = numbers.argument(inputs.text_of(precision), "--precision")
+        given = numbers.argument(precision, "precision")
         sizes = Sizes(precision=numbers.positive(given))
     if sessions is None:
         return sizes
-    return replace(sizes, sessions=inputs.count(sessions, "--sessions", 0, _limits.SESSIONS))
+    return replace(sizes, sessions=arguments.count(sessions, "sessions", 0, _limits.SESSIONS))

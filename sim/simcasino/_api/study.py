@@ -9,10 +9,10 @@ from simcasino import _limits
 from simcasino._analysis.study import study as analysis
 from simcasino._analysis.study.sizing import Precision
 from simcasino._analysis.study.study import Questions
-from simcasino._api import inputs
-from simcasino._api.inputs import Amount, Count, Source
+from simcasino._api import arguments, inputs
+from simcasino._api.arguments import Amount, Bets, Count, GameSource, Source, StrategySource
 from simcasino._api.shown import Shown, View
-from simcasino._errors import InputError, Interrupted, Place
+from simcasino._errors import Argument, InputError, Interrupted, Message
 from simcasino._read import numbers
 from simcasino._report import study as view
 from simcasino._results.study import StudyFindings
@@ -46,11 +46,11 @@ class StudyResult(Shown, StudyFindings):
 
 
 def study(
-    game: Source,
+    game: GameSource,
     *,
-    bets: inputs.Bets | None = None,
+    bets: Bets | None = None,
     system: str | None = None,
-    strategy: Source | Sequence[Source] | None = None,
+    strategy: StrategySource | Sequence[StrategySource] | None = None,
     bankroll: Amount | None = None,
     sessions: Count | None = None,
     rounds: Count | None = None,
@@ -77,10 +77,10 @@ def study(
     on the same dice. The arguments are the options of `simcasino study`. `progress` is called with
     a label, the work done and the work in all. Ctrl-C raises Interrupted, with a partial result.
     """
-    rules = inputs.load(game).game
-    chosen = inputs.strategies(rules, bets, system, strategy)
+    loaded = inputs.game_to_play(game)
+    chosen = inputs.strategies(loaded, bets, system, strategy)
     terms = inputs.terms_of(
-        rules,
+        loaded,
         play_out=play_out,
         bankroll=bankroll,
         rounds=rounds,
@@ -92,16 +92,16 @@ def study(
     )
     if precision is not None and sessions is not None:
         cause = "this sets the number of sessions. Give one or the other."
-        raise InputError(cause, Place("--precision"))
+        raise InputError(cause, Argument("precision"))
     asked = Questions(
-        None if sessions is None else inputs.count(sessions, "--sessions", high=_limits.SESSIONS),
+        None if sessions is None else arguments.count(sessions, "sessions", high=_limits.SESSIONS),
         None if precision is None else _precision(precision),
-        None if risk is None else float(numbers.share(numbers.argument(risk, "--risk"))),
+        None if risk is None else float(numbers.share(numbers.argument(risk, "risk"))),
         *_band(hold_over, seats),
     )
-    sources = (*rules.sources, *(each.source for each in chosen))
+    sources = (*loaded.sources, *(each.source for each in chosen))
     runner = inputs.runner_of(seed, workers, executor, scheduler, checkpoint, progress, sources)
-    result = StudyResult._of(analysis.study(rules, chosen, terms, asked, runner))
+    result = StudyResult._of(analysis.study(loaded, chosen, terms, asked, runner))
     if runner.interrupted:
         raise Interrupted(result)
     return result
@@ -110,20 +110,21 @@ def study(
 def _band(hold_over: Count | None, seats: Count | None) -> tuple[int | None, int]:
     if hold_over is None:
         if seats is not None:
-            raise InputError("this is for the band that --hold-over gives", Place("--seats"))
+            cause: str = Message("this is for the band that ", Argument("hold_over"), " gives")
+            raise InputError(cause, Argument("seats"))
         return None, 1
-    sessions = inputs.count(hold_over, "--hold-over")
-    sharing = 1 if seats is None else inputs.count(seats, "--seats")
+    sessions = arguments.count(hold_over, "hold_over")
+    sharing = 1 if seats is None else arguments.count(seats, "seats")
     if sessions % sharing:
         full = sessions // sharing * sharing
         near = " or ".join(f"{count:,}" for count in (full, full + sharing) if count)
         cause = f"with {sharing:,} seats, {sessions:,} does not fill whole tables. Use {near}."
-        raise InputError(cause, Place("--hold-over"))
+        raise InputError(cause, Argument("hold_over"))
     return sessions, sharing
 
 
 def _precision(precision: Amount) -> Precision:
-    given = numbers.argument(inputs.text_of(precision), "--precision")
+    given = numbers.argument(precision, "precision")
     of_bankroll = given.text.strip().endswith("%")
     half_width = numbers.positive(given) if of_bankroll else numbers.amount(given)
     if half_width <= 0:

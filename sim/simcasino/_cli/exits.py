@@ -11,6 +11,7 @@ import textwrap
 import threading
 import traceback
 
+from simcasino._cli.flags import error_text
 from simcasino._cli.streams import discard
 from simcasino._errors import SimcasinoError
 
@@ -81,7 +82,7 @@ def _say(message: str) -> None:
 
 def _message(error: BaseException) -> str:
     if isinstance(error, SimcasinoError):
-        return str(error)
+        return error_text(error)
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return "out of memory. Allow more, or try a smaller game or fewer --workers."
     if isinstance(error, OSError):

@@ -4,12 +4,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.text import Text
 
 from simcasino._cli.exits import CLOSED_PIPE, INTERRUPTED, CheckFailed
+from simcasino._cli.flags import with_flags
 from simcasino._cli.streams import discard
 from simcasino._errors import Interrupted
 from simcasino._report.document import Document
@@ -101,6 +103,7 @@ def finish(
         result = work()
     except Interrupted as stopped:
         result, interrupted = stopped.partial, True
+    result = replace(result, warnings=tuple(map(with_flags, result.warnings)))
     for warning in result.warnings:
         complain("warning", warning)
     try:

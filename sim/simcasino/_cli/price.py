@@ -1,10 +1,12 @@
 """simcasino price"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import simcasino
 from simcasino._cli import options as o
+from simcasino._cli.flags import with_flags
 from simcasino._cli.output import finish
 
 
@@ -34,6 +36,8 @@ def price(
     """
 
     def work() -> object:
-        return simcasino.price(game, edge=edge, bets=bet, stake=stake, write=write, force=force)
+        found = simcasino.price(game, edge=edge, bets=bet, stake=stake, write=write, force=force)
+        noted = (replace(each, note=each.note and with_flags(each.note)) for each in found.bets)
+        return replace(found, bets=tuple(noted))
 
     finish(work, as_json, full)

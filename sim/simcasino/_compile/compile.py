@@ -47,9 +47,17 @@ from simcasino._model.game import Bet, Game
 def compile_game(
     game: Game, bets: Iterable[str] | None = None, also_read: Iterable[str] = ()
 ) -> Machine:
-    """Compiles the named bets, or all. Outcomes stay apart where they differ in `also_read`."""
+    """Compiles the named bets, or all. Outcomes stay apart where they differ in `also_read`.
+
+    The machine is kept with the game, and shared by all who ask for the same.
+    """
     chosen = _with_those_beneath(game, bets)
-    kept_apart = readings_in(also_read)
+    kept_apart = tuple(readings_in(also_read))
+    key = (Machine, tuple(bet.name for bet in chosen), kept_apart)
+    return game.kept.get(key, lambda: _compiled(game, chosen, kept_apart))
+
+
+def _compiled(game: Game, chosen: list[Bet], kept_apart: tuple[str, ...]) -> Machine:
     try:
         outcomes = list_outcomes(game.dice, readings_in({*game.names_read(chosen), *kept_apart}))
     except InputError as error:

@@ -15,6 +15,7 @@ import numpy as np
 from simcasino._compile.outcomes import Outcomes
 from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.game import NEW_SHOOTER, Bet, Game
+from simcasino._model.kept import Kept
 from simcasino._model.rules import Rule, Variable
 
 STANDS = -1  # in place of a prize: the roll does not decide the bet
@@ -86,3 +87,8 @@ class Machine:
     @property
     def width(self) -> int:
         return len(self.examples)
+
+    @cached_property
+    def kept(self) -> Kept:
+        """What has been solved from these grids."""
+        return Kept()

@@ -84,6 +84,11 @@ class BetOdds:
 
 
 def solve_bets(machine: Machine) -> dict[str, BetOdds]:
+    """Solved once for each machine."""
+    return dict(machine.kept.get(BetOdds, lambda: _solved(machine)))
+
+
+def _solved(machine: Machine) -> dict[str, BetOdds]:
     ways = column_ways(machine)
     solved = {}
     for name, own in machine.bets.items():

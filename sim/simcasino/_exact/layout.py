@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from simcasino._compile.machine import STANDS, Machine
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError
 from simcasino._exact.ways import column_ways
 from simcasino._model.chances import Layout, LayoutOutcome
 
@@ -18,7 +18,7 @@ def solve_layout(machine: Machine, stakes: Mapping[str, Fraction]) -> Layout:
         prizes = own.prize[own.reached]
         if own.bet.on or (prizes == STANDS).any() or (prizes != prizes[0]).any():
             cause = f'"{name}" is not a one-roll bet, so it cannot be in a layout. Use "study".'
-            raise InputError(cause, Place("--bet"))
+            raise InputError(cause, Argument("bets"))
         gains = [stake * own.bet.outlay * own.bet.net(prize) for prize in own.bet.prizes]
         nets = [net + gains[prize] for net, prize in zip(nets, prizes[0].tolist(), strict=True)]
     ways: dict[Fraction, int] = defaultdict(int)

@@ -9,6 +9,7 @@ from typing import Literal
 from simcasino._errors import InputError, Place, suggest
 from simcasino._model.dice import Die
 from simcasino._model.expr import FALSE, TRUE, Expr
+from simcasino._model.kept import Kept
 from simcasino._model.money import Commission
 from simcasino._model.parsed import Parsed
 from simcasino._model.rules import Rule, Variable, remark, rule_expressions
@@ -123,6 +124,11 @@ class Game:
     @cached_property
     def _by_name(self) -> dict[str, Bet]:
         return {bet.name: bet for bet in self.bets}
+
+    @cached_property
+    def kept(self) -> Kept:
+        """What has been compiled from this very object. A changed copy starts afresh."""
+        return Kept()
 
     def bet(self, name: str, place: Place | None = None) -> Bet:
         if name not in self._by_name:

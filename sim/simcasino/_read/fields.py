@@ -18,7 +18,7 @@ def within(owner: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{owner}: {error.cause}", error.place) from None
+        raise type(error)(f"{owner}: " + error.cause, error.place) from None
 
 
 def _wrong(node: Node, expected: str) -> InputError:

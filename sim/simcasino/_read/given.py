@@ -23,6 +23,12 @@ from simcasino._read.nodes import RANGE, Entries, Given, Items, Node, Scalar, ch
 from simcasino._read.shapes import Either, ListOf, Named, Section, Shape
 
 
+class AlreadyRead:
+    """Something loaded, which may stand in a dict for the keys and values that it was read from."""
+
+    _tree: Entries
+
+
 def scalar_of(value: object, place: Place, expected: str = "a number or some text") -> Scalar:
     if isinstance(value, str | os.PathLike):
         return Scalar(
@@ -56,6 +62,8 @@ class _Builder:
     def node(self, value: object, path: str) -> Node:
         place = Place(path or self._root)
         self._count(1, place)
+        if isinstance(value, AlreadyRead):
+            return value._tree
         if isinstance(value, np.ndarray) and not value.ndim:
             value = value[()]
         several = isinstance(value, Mapping | Sequence | Set | np.ndarray)

@@ -261,7 +261,8 @@ GAME = Section(
         ),
         "player": Key('The strategy and session that "run" plays.', STRATEGY),
         "strategies": Key(
-            'Strategies by name, for "study --strategy".', Named(STRATEGY, "strategies by name")
+            "Strategies that a study or a replay can ask for by name.",
+            Named(STRATEGY, "strategies by name"),
         ),
     },
 )

@@ -1,11 +1,12 @@
 """Numbers, amounts, shares and odds, as people type them."""
 
+import os
 import re
 from collections.abc import Callable
 from fractions import Fraction
 
 from simcasino import _limits
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError
 from simcasino._model.money import to_chips
 from simcasino._read.fields import scalar
 from simcasino._read.given import scalar_of
@@ -20,9 +21,12 @@ _CURRENCY = "$€£¥ "
 _LONGEST = 60
 
 
-def argument(value: object, option: str) -> Scalar:
+def argument(value: object, name: str | Argument) -> Scalar:
     """A value from the command line or from Python, to be read as one in a file is."""
-    return scalar_of(value, Place(option))
+    place = Argument(name) if isinstance(name, str) else name
+    if isinstance(value, os.PathLike):
+        raise InputError("expected a number or some text, but found a path", place)
+    return scalar_of(value, place)
 
 
 def as_number(text: str) -> Fraction | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from simcasino._errors import InputError, Place, suggest
+from simcasino._errors import Argument, InputError, Place, suggest
 from simcasino._files import check_target
 
 MANIFEST = "manifest.json"
@@ -21,8 +21,9 @@ _PAGE_START = b"<!doctype html>"
 
 
 def check_format(kind: str) -> None:
-    if kind not in FORMATS:
-        raise InputError(f'there is no format "{kind}".{suggest(kind, FORMATS)}', Place("--format"))
+    if not isinstance(kind, str) or kind not in FORMATS:
+        cause = f'there is no format "{kind}".{suggest(str(kind), FORMATS)}'
+        raise InputError(cause, Argument("format"))
 
 
 def check_page(path: Path, inputs: Inputs) -> None:

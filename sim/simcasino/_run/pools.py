@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from typing import Any
 
-from simcasino._errors import InputError, Place, RunError
+from simcasino._errors import Argument, InputError, RunError
 from simcasino._play.tally import Tally
 from simcasino._run import worker
 
@@ -98,7 +98,7 @@ class ClusterPool(Pool):
     """Dask itself sends a dead worker's chunks to the others."""
 
     def __init__(self, address: str) -> None:
-        self._place = Place(f"--scheduler {address}")
+        self._place = Argument("scheduler", value=address)
         try:
             from distributed import Client
         except ImportError:

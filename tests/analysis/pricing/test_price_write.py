@@ -139,7 +139,7 @@ def test_any_encoding_that_is_read_is_written(tmp_path, save, encoding):
 def test_no_file_is_replaced_without_force(write):
     game = write("dice: 2d6\nbets:\n  a: {win: total == 2}\n")
     other = write("notes", "other.yaml")
-    for path, words in ((game, "an input"), (other, "--force")):
+    for path, words in ((game, "an input"), (other, "force=True")):
         before = path.read_text()
         with pytest.raises(InputError, match=words):
             simcasino.price(game, edge="3%", write=path)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from simcasino import _limits
 from simcasino._analysis.pricing.edge import Curve, curve_of, rounded_edge
 from simcasino._analysis.pricing.search import Problem, cost, search, stake_for
+from simcasino._errors import Argument, Message
 from simcasino._exact.bets import BetOdds
 from simcasino._model.game import Bet
 from simcasino._results.price import BetPrice, Option, Pays, Status, Target, Tier
@@ -48,7 +49,9 @@ def price_bet(
     if fault:
         return result
     if bet.on and current and not current.edge and not named:
-        note = "rides on another bet at no edge. Name it with --bet to price it."
+        note = Message(
+            "rides on another bet at no edge. Name it with ", Argument("bets"), " to price it."
+        )
         return replace(result, status="left_alone", note=note)
 
     fee = bet.commission

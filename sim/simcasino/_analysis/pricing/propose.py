@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from simcasino._analysis.fit import checked_machine
+from simcasino._analysis.fit import checked
 from simcasino._analysis.pricing.bet import price_bet
 from simcasino._analysis.pricing.repriced import Repriced, repriced_text
 from simcasino._analysis.pricing.search import search
 from simcasino._analysis.pricing.target import named_bets, read_target
 from simcasino._analysis.pricing.tiers import with_tiers
 from simcasino._compile.compile import compile_game
-from simcasino._errors import InputError, Place, first_few
+from simcasino._errors import Argument, InputError, Message, Place, first_few
 from simcasino._exact.bets import BetOdds, solve_bets
 from simcasino._files import check_target, write_text
 from simcasino._model.game import Game
@@ -35,7 +35,7 @@ def propose(
 ) -> PriceFindings:
     """Prices the bets that `patterns` pick, or all. With a `path`, saves their first choices."""
     target = read_target(edge)
-    machine = with_tiers(checked_machine(game_of(merged, unpriced=True)))
+    machine = with_tiers(compile_game(checked(game_of(merged, unpriced=True))))
     game = machine.game
     if not game.bets:
         raise InputError(f"{game.name} has no bets to price", Place(game.sources[0]))
@@ -87,16 +87,18 @@ def _save(
         pairs = zip(odds.bet.prizes, odds.chances, strict=True)
         blank = [chance for prize, chance in pairs if prize.amount is None]
         if blank and name not in new:
-            reason = reasons.get(name, "is not among the bets to price. Add it with --bet.")
-            cause = f'bet "{name}" has no pays, so the file would not load. It {reason}'
+            left_out = Message(
+                "is not among the bets to price. Add it with ", Argument("bets"), "."
+            )
+            cause = f'bet "{name}" has no pays, so the file would not load. It '
+            cause += reasons.get(name, left_out)
             raise InputError(cause, odds.bet.place)
         if not all(blank):
             changes.append(f"{name} has a blank tier that never comes up. It takes the top pay.")
     if missed := [bet.name for bet in found if bet.status == "out_of_range"]:
         changes.append(f"Out of range, with the nearest pays: {', '.join(missed)}.")
-    heading = f"Pays set by: simcasino price --edge {edge}. Comments may tell of the old pays."
     try:
-        text, mended = repriced_text(merged, game, new, heading, path)
+        text, mended = repriced_text(merged, game, new, _heading(edge), path)
         _verify(text, path, {name: _figures(new.get(name) or solved[name]) for name in solved})
     except InputError as error:
         cause = f"nothing was written, because the new game would not be right: {error.cause}"
@@ -105,14 +107,18 @@ def _save(
     return changes + mended
 
 
+def _heading(edge: str) -> str:
+    return f"Pays set by: simcasino price --edge {edge}. Comments may tell of the old pays."
+
+
 def _figures(priced: Repriced | BetOdds) -> tuple[Fraction, int]:
     return priced.edge, priced.bet.multiple
 
 
 def _verify(text: str, path: Path, expected: dict[str, tuple[Fraction, int]]) -> None:
     """Reads the text back and solves it afresh."""
-    game = game_from_text(text, path)
-    actual = {name: _figures(odds) for name, odds in solve_bets(checked_machine(game)).items()}
+    machine = compile_game(checked(game_from_text(text, path)))
+    actual = {name: _figures(odds) for name, odds in solve_bets(machine).items()}
     for name in expected | actual:
         if actual.get(name) != expected.get(name):
             raise InputError(f'bet "{name}" does not read back as proposed. Set its pays by hand.')

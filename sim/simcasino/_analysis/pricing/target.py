@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from fractions import Fraction
 
-from simcasino._errors import InputError, Place, suggest
+from simcasino._errors import Argument, InputError, suggest
 from simcasino._model.game import Game
 from simcasino._read.nodes import Scalar
 from simcasino._read.numbers import as_ratio
 from simcasino._results.price import Target
 
 _RANGE = re.compile(r"(.+?) *(?:\.\.|to|(?<![eE])[-–]) *(.+)")
-_PLACE = Place("--edge")
+_PLACE = Argument("edge")
 
 # A single figure stands for the edges within two points of it, and within two thirds of it.
 _POINTS = Fraction(2, 100)
@@ -57,6 +57,6 @@ def named_bets(game: Game, patterns: Sequence[str]) -> set[str]:
         }
         if not found:
             hint = suggest(pattern, [name for bet in game.bets for name in (bet.name, bet.family)])
-            raise InputError(f'{game.name} has no bet "{pattern}".{hint}', Place("--bet"))
+            raise InputError(f'{game.name} has no bet "{pattern}".{hint}', Argument("bets"))
         chosen |= found
     return chosen

@@ -10,7 +10,7 @@ from simcasino._analysis.replay.ledger import Bookkeeper
 from simcasino._analysis.study.subject import machine_for
 from simcasino._analysis.study.summary import session_terms
 from simcasino._compile.machine import Machine
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError, Message, Place
 from simcasino._exact.bets import solve_bets
 from simcasino._model.arrays import Ints
 from simcasino._model.dice import Face, face_codes
@@ -30,8 +30,8 @@ def replayed(
     if log.counts is not None:
         raise InputError("this is a table of counts, and a replay needs the rolls in order", place)
     if min(log.rolls, session.rounds) > _limits.REPLAY_ROLLS:
-        cause = f"a replay plays at most {_limits.REPLAY_ROLLS:,} rounds. Give --rounds."
-        raise InputError(cause, place)
+        cause = f"a replay plays at most {_limits.REPLAY_ROLLS:,} rounds. Give "
+        raise InputError(Message(cause, Argument("rounds"), "."), place)
     machine = machine_for(game, strategy)
     rolls, outcomes = _recorded(log, machine, place)
     keeper = Bookkeeper(Setup(machine, strategy, session), len(outcomes))

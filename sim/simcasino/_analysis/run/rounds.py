@@ -7,7 +7,7 @@ from fractions import Fraction
 from simcasino._analysis.exact import exact_bet
 from simcasino._analysis.run.comparison import Comparison
 from simcasino._compile.machine import Machine
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError
 from simcasino._exact.bets import solve_bets
 from simcasino._exact.orders import analyse_orders
 from simcasino._model.game import Game
@@ -18,7 +18,7 @@ from simcasino._stats.intervals import Estimate, Z, proportion
 from simcasino._stats.resolution import findable_shift
 from simcasino._stats.verdict import Check, count_check
 
-_ACTUAL = Place("--actual")
+_ACTUAL = Argument("actual")
 
 
 def _rounds_for(half_width: Fraction, variance: Fraction, extreme: Fraction) -> int:

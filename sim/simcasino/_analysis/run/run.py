@@ -17,7 +17,7 @@ from simcasino._analysis.study.sizing import default_sessions
 from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._analysis.terms import session_of
 from simcasino._compile.compile import compile_game
-from simcasino._errors import InputError, Place, first_few
+from simcasino._errors import Argument, InputError, first_few
 from simcasino._model.game import Game
 from simcasino._model.money import show_amount
 from simcasino._model.strategy import Terms
@@ -102,7 +102,7 @@ def _rounds(sizes: Sizes, parts: Sequence[_Part]) -> int:
     rounds = max(1000, *(part.rounds_for(sizes.precision) for part in parts))
     if rounds > _limits.ROUNDS:
         cause = f"this needs more than the limit of {_limits.ROUNDS:.0e} rounds"
-        raise InputError(cause, Place("--precision"))
+        raise InputError(cause, Argument("precision"))
     return rounds
 
 

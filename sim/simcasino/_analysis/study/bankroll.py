@@ -10,7 +10,7 @@ import numpy as np
 from simcasino import _limits
 from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._bisection import first_true
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError
 from simcasino._play.study import StudyJob
 from simcasino._results.study import BankrollNeeded
 from simcasino._run.runner import Runner, Task
@@ -32,7 +32,7 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     game, session = setup.machine.game, setup.session
     if session.unlimited and not (session.win_goal or session.shooters or session.stop_loss):
         cause = "a session with no end meets ruin at any bankroll. Give rounds, hours or a goal."
-        raise InputError(cause, Place("--risk"))
+        raise InputError(cause, Argument("risk"))
     dealer = Dealer(setup)
     step = int(np.max(dealer.cheapest(dealer.seat(1))))  # bankrolls are tried in these
 
@@ -81,7 +81,7 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
         pass
     if sessions * risk < 10:
         cause = f"a risk this small needs at least {math.ceil(10 / risk):,} sessions to measure"
-        raise InputError(cause, Place("--risk"))
+        raise InputError(cause, Argument("risk"))
     found, tried = least(lambda steps: simulated(steps).estimate or 0)
     low = high = None
     if found is not None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from simcasino import _limits
 from simcasino._analysis.study.sample import seen_sd
 from simcasino._analysis.study.subject import Subject
-from simcasino._errors import InputError, Place
+from simcasino._errors import Argument, InputError
 from simcasino._model.strategy import Session
 from simcasino._play.study import StudyJob
 from simcasino._run.runner import Runner, Task
@@ -44,5 +44,5 @@ def sessions_for(precision: Precision, subject: Subject, pilot: int, runner: Run
     size = max(1000, math.ceil((Z * sd / (precision.half_width * unit)) ** 2))
     if size > _limits.SESSIONS:
         cause = f"this needs more than the limit of {_limits.SESSIONS:,} sessions"
-        raise InputError(cause, Place("--precision"))
+        raise InputError(cause, Argument("precision"))
     return size

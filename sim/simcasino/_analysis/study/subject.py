@@ -15,7 +15,7 @@ from simcasino._model.expr import Name
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
 from simcasino._play.study import Player
-from simcasino._session.lanes import Setup
+from simcasino._session.lanes import Setup, Theory
 from simcasino._session.lookup import tabulate
 
 
@@ -67,7 +67,8 @@ def prepare(
     odds = solve_bets(machine)
 
     def player(played: Machine) -> Player:
-        setup = Setup(played, strategy, session, theory_of(machine, odds, played))
+        theory = played.kept.get((Theory, machine), lambda: theory_of(machine, odds, played))
+        setup = Setup(played, strategy, session, theory)
         return Player(setup, tabulate(setup))
 
     ideal = player(machine)

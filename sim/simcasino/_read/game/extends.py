@@ -51,19 +51,31 @@ def read_merged(given: str | Path | Mapping[str, object]) -> Merged:
     return merge(read_document(find(str(given), "game"), "game"))
 
 
-def merge(document: Document, above: tuple[Document, ...] = ()) -> Merged:
+def merge(
+    document: Document, above: tuple[Document, ...] = (), base: Merged | None = None
+) -> Merged:
+    """`base` has been read already. It stands for the first extended game that is not a dict."""
     tree, chain = document.tree, (*above, document)
     if "extends" not in tree.values:
         if "remove" in tree.values:
             raise InputError('"remove" needs "extends"', tree.keys["remove"])
         return Merged(tree, chain)
-    below = merge(_extended(tree.values["extends"], chain), chain)
+    given = tree.values["extends"]
+    if base and not isinstance(given, Entries):
+        _check_depth(len(chain) + len(base.layers) - 1, given.place)
+        below = Merged(base.tree, chain + base.layers)
+    else:
+        below = merge(_extended(given, chain), chain, base)
     return Merged(without_nones(_laid_over(below.tree, tree), keys.GAME), below.layers)
 
 
+def _check_depth(extended: int, place: Place) -> None:
+    if extended > _limits.EXTENDS:
+        raise InputError(f"this passes the limit of {_limits.EXTENDS} extended files", place)
+
+
 def _extended(given: Node, chain: tuple[Document, ...]) -> Document:
-    if len(chain) > _limits.EXTENDS:
-        raise InputError(f"this passes the limit of {_limits.EXTENDS} extended files", given.place)
+    _check_depth(len(chain), given.place)
     own = chain[-1].path
     if own is None and isinstance(given, Entries):
         return document_of_nodes(given, "game")

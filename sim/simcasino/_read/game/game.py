@@ -17,14 +17,13 @@ from simcasino._read.expression.scope import Scope
 from simcasino._read.expression.state import game_scope, read_sets, read_state
 from simcasino._read.faces import spelling_notes, with_twins
 from simcasino._read.fields import Fields, flag, text, within
-from simcasino._read.files import Document, bundled, document_of
+from simcasino._read.files import bundled, document_of
 from simcasino._read.game.bets import House, read_bets
 from simcasino._read.game.dice import read_dice
 from simcasino._read.game.extends import Merged, merge, read_merged
 from simcasino._read.game.limits import read_limits
 from simcasino._read.game.players import with_players
-from simcasino._read.nodes import Entries
-from simcasino._read.writing import data_of, one_line, yaml_text
+from simcasino._read.writing import one_line
 
 
 def read_game(given: str | Path | Mapping[str, object], unpriced: bool = False) -> Game:
@@ -35,12 +34,6 @@ def read_game(given: str | Path | Mapping[str, object], unpriced: bool = False) 
 def game_from_text(written: str, path: Path) -> Game:
     """As it would be read if it were saved at `path`."""
     return game_of(merge(document_of(written, path, "game")))
-
-
-def game_from_tree(tree: Entries, paths: tuple[Path, ...], unpriced: bool = False) -> Game:
-    """From a tree that extends nothing, as if it were in the first of `paths`."""
-    document = Document(tree, yaml_text(data_of(tree)), str(paths[0]), paths[0])
-    return game_of(Merged(tree, (document,)), unpriced)
 
 
 def game_of(merged: Merged, unpriced: bool = False) -> Game:

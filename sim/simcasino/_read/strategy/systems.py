@@ -53,14 +53,25 @@ def read_system(node: Node, base: int, bet: Bet, chip: Fraction) -> Staking:
     if isinstance(node, Entries):
         return _with_terms(Fields(node, keys.SYSTEM), base, bet, chip)
     word = scalar(node, "a betting system").text.strip()
-    if re.fullmatch(r"[1-9][0-9]{0,5}(-[1-9][0-9]{0,5}){1,99}", word):  # such as 1-3-2-6
+    if is_ladder(word):
         stakes = (int(unit) * base * chip for unit in word.split("-"))
         return climbing((legal_stake(s, bet, chip, node.place) for s in stakes), True, True)
+    return SYSTEMS[system_key(node)](base, bet)
+
+
+def is_ladder(word: str) -> bool:
+    """Whether it is like 1-3-2-6."""
+    return re.fullmatch(r"[1-9][0-9]{0,5}(-[1-9][0-9]{0,5}){1,99}", word) is not None
+
+
+def system_key(node: Node) -> str:
+    """The name in SYSTEMS, however it was spelt."""
+    word = scalar(node, "a betting system").text.strip()
     key = re.sub("['’]", "", word.casefold()).replace("è", "e").replace(" ", "_").replace("-", "_")
     key = {"d_alembert": "dalembert", "oscar": "oscars_grind"}.get(key, key)
     if key not in SYSTEMS:
         raise InputError(f'unknown system "{word}".{suggest(word, SYSTEMS)}', node.place)
-    return SYSTEMS[key](base, bet)
+    return key
 
 
 def _with_terms(fields: Fields, base: int, bet: Bet, chip: Fraction) -> Staking:

@@ -1,0 +1,97 @@
+"""The forms that an argument may take, and the checks of the plain ones.
+
+A number is read as one in a file is, so Python and the command line may both give it as text.
+"""
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._errors import Argument, InputError
+from simcasino._read import numbers
+from simcasino._read.game.loaded import LoadedGame
+from simcasino._read.strategy.loaded import LoadedStrategy
+from simcasino._run.runner import Progress
+
+
+class _LazyFrame(Protocol):
+    def collect(self) -> Any: ...
+
+
+Source = str | os.PathLike[str]
+GameSource = Source | Mapping[str, Any] | LoadedGame
+StrategySource = Source | Mapping[str, Any] | LoadedStrategy
+Rolls = Source | Iterable[Any] | _LazyFrame
+Amount = int | float | str | Decimal | Fraction | np.integer[Any] | np.floating[Any]
+Count = Amount  # which must be whole
+Bets = Mapping[str, object] | Sequence[str]  # mypy sees {"a": 10, "b": "2x"} as holding objects
+
+
+def wrong_type(value: object, name: str, expected: str) -> InputError:
+    kind = type(value).__name__
+    found = "None" if value is None else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    return InputError(f"give {expected}, not {found}", Argument(name))
+
+
+def count(value: Count, name: str, low: int = 1, high: int = _limits.NUMBER) -> int:
+    return numbers.whole(numbers.argument(value, name), low, high)
+
+
+def seed(value: Count) -> int:
+    return count(value, "seed", 0, 2**128)
+
+
+def truth(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise wrong_type(value, name, "True or False")
+    return bool(value)
+
+
+def text(value: object, name: str, expected: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type(value, name, expected)
+    return value
+
+
+def path_text(value: object, name: str, expected: str = "a path") -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise wrong_type(value, name, expected)
+    written = os.fsdecode(value)
+    if "\0" in written:
+        raise InputError("a path cannot hold a null character", Argument(name))
+    return written
+
+
+def path(value: object, name: str) -> Path:
+    return Path(path_text(value, name))
+
+
+def executor(value: Executor | None) -> Executor | None:
+    can_submit = callable(getattr(value, "submit", None)) and not isinstance(value, type)
+    if value is not None and not can_submit:
+        raise wrong_type(value, "executor", "a concurrent.futures.Executor")
+    return value
+
+
+def progress(value: Progress | None) -> Progress | None:
+    if value is None:
+        return None
+    expected = "a function of a label, the work done and the work in all"
+    if not callable(value):
+        raise wrong_type(value, "progress", expected)
+    try:
+        inspect.signature(value).bind("", 0, 0)
+    except TypeError:
+        cause = f"give {expected}. This one does not take three arguments."
+        raise InputError(cause, Argument("progress")) from None
+    except ValueError:  # some built-in functions do not say what they take
+        pass
+    return value

@@ -1,0 +1,76 @@
+"""What can be checked of a strategy with no game at hand: its keys, and its syntax."""
+
+from simcasino._errors import InputError
+from simcasino._read import keys, numbers
+from simcasino._read.expression.syntax import parse_expression
+from simcasino._read.fields import Fields, flag, scalar, text
+from simcasino._read.nodes import Entries, Node, Scalar
+from simcasino._read.strategy.systems import as_multiple, is_ladder, system_key
+
+
+def check_form(tree: Entries) -> None:
+    fields = Fields(tree, keys.STRATEGY)
+    for key in ("name", "description"):
+        fields.read(key, text, "")
+    bets = fields.named("bets")
+    if not bets.values:
+        raise InputError("a strategy needs at least one bet", bets.place)
+    for entry in bets.values.values():
+        if isinstance(entry, Entries):
+            _check_wager(Fields(entry, keys.WAGER))
+        else:
+            _check_stake(entry)
+    fields.named("counters")
+    for rule in fields.sections("after_roll"):
+        rule.require("set")
+        rule.read("when", _check_expression, None)
+        for value in rule.named("set").values.values():
+            if isinstance(value, Scalar) and not value.text.isidentifier():  # a word may be a face
+                _check_expression(value)
+    if "session" in fields:
+        _check_terms(fields.section("session"))
+
+
+def _check_wager(fields: Fields) -> None:
+    for key in ("when", "take_down", "where", "by"):
+        fields.read(key, _check_expression, None)
+    fields.named("for")
+    fields.listed("except")
+    fields.read("per_shooter", numbers.whole, None)
+    if "if_short" in fields:
+        fields.choice("if_short")
+    system = fields.node.values.get("system")
+    if isinstance(system, Entries):
+        Fields(system, keys.SYSTEM)
+    else:
+        fields.require("stake")
+        if system and not is_ladder(text(system)):
+            system_key(system)
+    if "stake" in fields and not isinstance(fields["stake"], Entries):
+        _check_stake(fields["stake"])
+
+
+def _check_stake(node: Node) -> None:
+    given = scalar(node, "a stake, such as 10")
+    written = given.text.strip()
+    if given.given:
+        numbers.amount(given)
+    elif written.endswith("%"):
+        numbers.share(given)
+    elif as_multiple(written) is None and numbers.as_amount(written) is None:
+        _check_expression(given)
+
+
+def _check_terms(fields: Fields) -> None:
+    for key in ("bankroll", "win_goal", "stop_loss"):
+        fields.read(key, numbers.amount, None)
+    fields.read("hours", numbers.positive, None)
+    fields.read("shooters", numbers.whole, None)
+    fields.read("rebuys", lambda node: numbers.whole(node, low=0), None)
+    fields.read("play_out", flag, None)
+    if "rounds" in fields and text(fields["rounds"]).lower() != "unlimited":
+        numbers.whole(fields["rounds"])
+
+
+def _check_expression(node: Node) -> None:
+    parse_expression(scalar(node, "an expression"))

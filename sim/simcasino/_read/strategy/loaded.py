@@ -1,0 +1,36 @@
+"""A strategy that has been read once, and is fitted to a game each time that it is used."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from simcasino._model.game import Game
+from simcasino._model.strategy import Strategy
+from simcasino._read.fields import entries, text
+from simcasino._read.files import document_of_dict, find, read_document
+from simcasino._read.given import AlreadyRead
+from simcasino._read.strategy.form import check_form
+from simcasino._read.strategy.strategy import named_by_wagers, read_strategy
+
+
+class LoadedStrategy(AlreadyRead):
+    """What `load_strategy` returns. Give it wherever a strategy is taken, with any game it fits."""
+
+    def __init__(self, given: str | Mapping[str, object]) -> None:
+        if isinstance(given, str):
+            document = read_document(find(given, "strategy"), "strategy")
+        else:
+            document = document_of_dict(given, "strategy")
+        check_form(document.tree)
+        self._tree, self._path = document.tree, document.path
+
+    def __repr__(self) -> str:
+        values = self._tree.values
+        name = text(values["name"]) if "name" in values else self._path and self._path.stem
+        title = f' "{name}"' if name else ""
+        return f"<LoadedStrategy{title}: {', '.join(entries(values['bets'], 'bets').values)}>"
+
+
+def strategy_for(loaded: LoadedStrategy, game: Game) -> Strategy:
+    if path := loaded._path:
+        return replace(read_strategy(loaded._tree, game, path.stem), source=str(path))
+    return named_by_wagers(read_strategy(loaded._tree, game, ""))
