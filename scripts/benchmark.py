@@ -10,6 +10,7 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads, so that one core means one
 
 import argparse
+import itertools
 import platform
 import subprocess
 import sys
@@ -151,6 +152,20 @@ def exact(repeats: int) -> Iterator[Row]:
     yield Row("the same, first reading and checking all 91 bets of `craps.yaml`", *times(whole))
 
 
+def loaded(repeats: int) -> Iterator[Row]:
+    """Each turn has another stake, so that only the work on the game itself can be saved."""
+    stakes = itertools.count(10)
+
+    def tiny(game: str | simcasino.LoadedGame) -> int:
+        simcasino.study(game, bets={"pass": next(stakes)}, sessions=10, rounds=10)
+        return 1
+
+    game = simcasino.load_game("craps")
+    ours, named = best_rates(5 * repeats, partial(tiny, game), partial(tiny, "craps"))
+    times = (f"{1000 / ours:.0f} ms", f"by name {1000 / named:.0f} ms", f"{ours / named:.1f}")
+    yield Row("a tiny study of craps, on a loaded game", *times, "3.6", ours >= 3.6 * named)
+
+
 def cores(repeats: int) -> Iterator[Row]:
     for work, job in (
         ("Sic Bo, 2e10 rounds", partial(_run, "sicbo", 2e10)),
@@ -209,7 +224,7 @@ def commands(repeats: int) -> Iterator[Row]:
             yield Row(f"`simcasino {command}`", f"{1 / rate:.1f} s")
 
 
-PARTS = {part.__name__: part for part in (rounds, sessions, exact, cores, scale, commands)}
+PARTS = {part.__name__: part for part in (rounds, sessions, exact, loaded, cores, scale, commands)}
 
 
 def main() -> int:
