@@ -31,10 +31,6 @@ MAY_IMPORT = {
     "_cli": {"__init__", "_read", "_report"},
     "__main__": {"_cli"},
 }
-# Imports that are still to be moved.
-STRAYS = {
-    ("_report", "_play"),
-}
 
 
 def imported(path):
@@ -54,7 +50,7 @@ def test_each_package_imports_only_what_it_may():
         for other in imported(path)
     }
     assert ("_play", "_session") in edges
-    assert {(a, b) for a, b in edges if b not in {a, *BASICS, *MAY_IMPORT[a]}} <= STRAYS
+    assert not {(a, b) for a, b in edges if b not in {a, *BASICS, *MAY_IMPORT[a]}}
 
 
 @pytest.mark.parametrize(

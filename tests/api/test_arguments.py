@@ -113,12 +113,18 @@ def texts(node):
 
 
 def test_only_the_command_line_spells_a_flag():
-    reports = set((PACKAGE / "_report").glob("*.py")) - {PACKAGE / "_report" / "targets.py"}
     spellers = {
         path.relative_to(PACKAGE).as_posix()
-        for path in set(PACKAGE.rglob("*.py")) - reports
+        for path in PACKAGE.rglob("*.py")
         for text in texts(ast.parse(path.read_text(encoding="utf-8")))
         if re.search(r"(?<!-)--([a-z]|$)", text)
     }
     assert "_cli/flags.py" in spellers
-    assert {name for name in spellers if not name.startswith("_cli/")} <= {"_api/shown.py"}
+    assert not {name for name in spellers if not name.startswith("_cli/")}
+
+
+def test_a_condensed_report_says_how_to_get_the_rest_where_it_is_read():
+    assert "frames() shows each" in " ".join(repr(simcasino.exact("sicbo")).split())
+    line = [sys.executable, "-m", "simcasino", "exact", "sicbo"]
+    printed = subprocess.run(line, capture_output=True, encoding="utf-8").stdout
+    assert "--all shows each" in " ".join(printed.split())

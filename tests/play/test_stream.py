@@ -11,9 +11,10 @@ from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
 from simcasino._play.rolls import Cup
 from simcasino._play.rounds import BetsJob
-from simcasino._play.stream import STREAM_VERSION, Uniform, bit_generator
+from simcasino._play.stream import Uniform, bit_generator
 from simcasino._play.study import StudyJob
 from simcasino._read.game.game import read_game
+from simcasino._version import STREAM_VERSION
 from tables import seated
 
 BET = "bets: {a: {win: total % 3 == 0, pays: 1}, b: {win: high == 6, pays: 1}}"

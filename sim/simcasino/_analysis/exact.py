@@ -15,6 +15,7 @@ from simcasino._exact.orders import analyse_orders
 from simcasino._model.dice import roll_count
 from simcasino._model.game import Game
 from simcasino._results.exact import ClaimCheck, ExactBet, ExactFindings, ExactPrize, Total
+from simcasino._results.named import Named
 from simcasino._results.sheet import Sheet
 
 
@@ -35,7 +36,7 @@ def exact(game: Game, combinations: bool, stakes: Mapping[str, int]) -> Found[Ex
         warnings=tuple(warnings),
         rolls=roll_count(game.dice),
         totals=() if isinstance(totals, str) else totals,
-        bets=tuple(exact_bet(odds, game) for odds in solved.values()),
+        bets=Named(exact_bet(odds, game) for odds in solved.values()),
         claims=check_claims(solved.values()),
         combinations=ways.combinations(game.dice) if combinations else (),
         layout=layout,

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from simcasino._analysis.found import Found, SessionRows
-from simcasino._errors import InputError, Place, suggest
+from simcasino._errors import Argument, InputError, suggest
 from simcasino._files import write_text
 from simcasino._report import data, targets
 from simcasino._report.canvas import Chart
 from simcasino._report.charts import charts_of, charts_of_sheet
-from simcasino._report.document import Document, Paragraph
+from simcasino._report.document import ALL, JSON, Document, Paragraph
 from simcasino._results.common import Findings
 from simcasino._results.sheet import Sheet
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _NOTEBOOK_CHARTS = 3
+_IN_PYTHON = {ALL: "frames()", JSON: "to_json()"}
 
 
 class View(Protocol):
@@ -108,7 +109,7 @@ class Shown(Findings):
         tables: dict[str, Chunks] = {name: [frame] for name, frame in self.frames().items()}
         if per_session:
             if (source := self._session_source()) is None:
-                raise InputError("this result has no sessions to list", Place("--per-session"))
+                raise InputError("this result has no sessions to list", Argument("per_session"))
             tables[targets.SESSIONS] = source()
         sources = self._game.sources
         return export(Path(folder), tables, format, self._view.payload(self), sources)
@@ -128,7 +129,8 @@ class Shown(Findings):
         """The command prints them apart, but here they have nowhere else to go."""
         document = self._view.document(self, False)
         warnings = (Paragraph(f"Warning: {warning}", "bad") for warning in self.warnings)
-        return replace(document, blocks=(*warnings, *document.blocks))
+        document = replace(document, blocks=(*warnings, *document.blocks))
+        return document.spelt(lambda hint: _IN_PYTHON.get(hint, hint.as_given()))
 
     def __repr__(self) -> str:
         from rich.console import Console

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from simcasino._cli.exits import CLOSED_PIPE, INTERRUPTED, CheckFailed
-from simcasino._cli.flags import with_flags
+from simcasino._cli.flags import flag_of, with_flags
 from simcasino._cli.streams import discard
 from simcasino._errors import Interrupted
 from simcasino._report.document import Document
@@ -107,7 +107,7 @@ def finish(
     for warning in result.warnings:
         complain("warning", warning)
     try:
-        present(result.to_json() if as_json else result._view.document(result, full))
+        present(result.to_json() if as_json else result._view.document(result, full).spelt(flag_of))
     finally:
         if save:  # even if the pipe has closed
             save(result)

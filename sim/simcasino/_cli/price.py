@@ -38,6 +38,6 @@ def price(
     def work() -> object:
         found = simcasino.price(game, edge=edge, bets=bet, stake=stake, write=write, force=force)
         noted = (replace(each, note=each.note and with_flags(each.note)) for each in found.bets)
-        return replace(found, bets=tuple(noted))
+        return replace(found, bets=type(found.bets)(noted))
 
     finish(work, as_json, full)

@@ -22,6 +22,11 @@ From node 0, a 4 sets the point, and the odds are made. Then a 7 loses them, and
 (True, 0)
 >>> machine.bets["pass_odds"].bet.prizes[track.prize[on_four, seven]].result
 'lose'
+
+A come bet needs eight: one to wait in, one for its first roll, and one for each number.
+
+>>> len(track_of(compile_game(read_game("craps"), ["come"]), "come").up)
+8
 """
 
 from dataclasses import dataclass
@@ -88,6 +93,8 @@ def _unfolded(machine: Machine, own: BetMachine) -> _Unfolded:
     next_position = base.next_position(machine.table)
     next_table_state = next_position // own.size
     if_base_stays = given_base[next_position] if own.bet.on else bet_up[next_position]
+    # `afresh` is the node after a roll that leaves our bet off the table: the base may have stayed
+    # up, or else both start again.
     afresh = np.where(
         still_up(base.bet, base.prize), if_base_stays, given_nothing[next_table_state]
     )

@@ -1,4 +1,15 @@
-"""Each bet's exact figures, before any rounding to chips."""
+"""Each bet's exact figures, before any rounding to chips.
+
+A bet's track is a chain, cut wherever a new bet is made. Solving it from each node at which a bet
+starts gives the chance of each prize, the rounds that it takes, and where the next bet starts. The
+long-run shares of those starts then weight the figures.
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._read.game.game import read_game
+>>> odds = solve_bets(compile_game(read_game("craps"), ["pass"]))["pass"]
+>>> print(odds.chance("win"), odds.edge, odds.rounds_per_decision)
+244/495 7/495 557/165
+"""
 
 import math
 from collections import defaultdict
@@ -16,9 +27,29 @@ from simcasino._model.chances import Situation
 from simcasino._model.game import Bet, Claim, Prize, Result
 from simcasino._model.rules import Rule
 
-# Keys with no row of their own. Those of prizes and of new bets lie below them.
-_WAITING = -1
-_ROUNDS = -2
+
+@dataclass(frozen=True)
+class _Keys:
+    """What a row of the chain counts. A node is its own key; what ends the chain is below 0.
+
+    With two prizes: -1 is a round of waiting, -2 a round with the bet up, -3 and -4 the prizes,
+    -5 a new bet at node 0, -6 a new bet at node 1, and so on.
+    """
+
+    prizes: int
+    waiting: int = -1
+    rounds: int = -2
+
+    def prize(self, index: int) -> int:
+        return -3 - index
+
+    def new_bet(self, node: int) -> int:
+        return self.prize(self.prizes) - node
+
+    def new_bets_in(self, row: Row) -> Row:
+        """The chance that the next bet is made at each node."""
+        first = self.new_bet(0)
+        return {first - key: chance for key, chance in row.items() if key <= first}
 
 
 @dataclass(frozen=True)
@@ -108,42 +139,34 @@ def _solved(machine: Machine) -> dict[str, BetOdds]:
 
 def solve_track(bet: Bet, track: Track, ways: Sequence[int]) -> BetOdds:
     """`ways` has the weight of each outcome column."""
-    prizes = len(bet.prizes)
-    rolls = sum(ways)
-
-    def new_bet(node: int) -> int:
-        return _ROUNDS - 1 - prizes - node  # its own inverse
-
+    keys, rolls = _Keys(len(bet.prizes)), sum(ways)
     rows: dict[int, Row] = {}
     for node, up in enumerate(track.up.tolist()):
-        counts: dict[int, int] = defaultdict(int, {_ROUNDS if up else _WAITING: rolls})
+        counts: dict[int, int] = defaultdict(int, {keys.rounds if up else keys.waiting: rolls})
         moves = (track.next[node].tolist(), track.prize[node].tolist(), track.made[node].tolist())
         for following, prize, made, weight in zip(*moves, ways, strict=True):
-            counts[new_bet(following) if made else following] += weight
+            counts[keys.new_bet(following) if made else following] += weight
             if prize != STANDS:
-                counts[_ROUNDS - 1 - prize] += weight
+                counts[keys.prize(prize)] += weight
         rows[node] = {key: Fraction(count, rolls) for key, count in counts.items()}
     solved = solve(rows)
 
-    def next_starts(node: int) -> Row:
-        return {new_bet(key): p for key, p in solved[node].items() if new_bet(key) >= 0}
-
-    first = {0: Fraction(1)} if track.up[0] else next_starts(0)
+    first = {0: Fraction(1)} if track.up[0] else keys.new_bets_in(solved[0])
     starts = sorted({*first, *track.next[track.made].tolist()})
-    shares = long_run({node: next_starts(node) for node in starts}, first)
-    keys = [_ROUNDS - 1 - prize for prize in range(prizes)]
+    shares = long_run({node: keys.new_bets_in(solved[node]) for node in starts}, first)
+    prizes = [keys.prize(index) for index in range(keys.prizes)]
 
     def mean(key: int) -> Fraction:
         return sum((share * solved[n].get(key, 0) for n, share in shares.items()), Fraction(0))
 
     return BetOdds(
         bet,
-        chances=tuple(mean(key) for key in keys),
-        rounds_per_decision=mean(_ROUNDS),
-        rounds_waiting=mean(_WAITING),
-        by_start={n: tuple(solved[n].get(key, Fraction(0)) for key in keys) for n in starts},
-        ways=tuple(int(rows[0].get(key, 0) * rolls) for key in keys) if len(rows) == 1 else None,
+        chances=tuple(mean(key) for key in prizes),
+        rounds_per_decision=mean(keys.rounds),
+        rounds_waiting=mean(keys.waiting),
+        by_start={n: tuple(solved[n].get(key, Fraction(0)) for key in prizes) for n in starts},
+        ways=tuple(int(rows[0].get(key, 0) * rolls) for key in prizes) if len(rows) == 1 else None,
         rounds_to_next=tuple(
-            float(solved[n].get(_ROUNDS, 0) + solved[n].get(_WAITING, 0)) for n in rows
+            float(solved[n].get(keys.rounds, 0) + solved[n].get(keys.waiting, 0)) for n in rows
         ),
     )

@@ -74,7 +74,7 @@ class Graph:
     rolls: Mask  # whether a round is played from here; if not, the session has ended
     handle: Floats  # the mean handle of that round
     theoretical: Floats  # and its mean theoretical win
-    leave: Array  # the same node, with no more betting; not kept for an unlimited session
+    leave: Array  # the same node, with no more betting; unlimited sessions have only the last's
 
 
 class Standing(NamedTuple):

@@ -96,7 +96,7 @@ def solve_session(setup: Setup, lookup: Lookup | None) -> ExactSession:
 
 def _likely_rise(lookup: Lookup, session: Session, chances: Floats, budget: int) -> int:
     """A first guess at how far the bankroll can rise: 7.5 SDs of play with a deep rack."""
-    codes = lookup.deep[:, None] + np.arange(lookup.width)
+    codes = lookup.deep_codes[:, None] + np.arange(lookup.width)
     following, gains = lookup.following[codes], lookup.moves[codes, GAIN]
     share: Array = np.zeros(len(codes))
     share[0] = 1

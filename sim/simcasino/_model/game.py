@@ -150,7 +150,7 @@ class Game:
 
     @cached_property
     def hash(self) -> str:
-        """Changes with the dice, rules, pays and limits, but not with comments or layout."""
+        """Changes with the dice, rules, pays and limits, but not with comments or spacing."""
         from simcasino._model.identity import digest  # which imports this module
 
         return digest(self)

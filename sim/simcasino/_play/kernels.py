@@ -49,20 +49,20 @@ class DealerKernel(Kernel):
 
 
 class LookupKernel(Kernel):
-    _ARRAYS = (*Kernel._ARRAYS, "bounds", "_worth")
+    _ARRAYS = (*Kernel._ARRAYS, "entries", "_worth")
 
     def __init__(self, lookup: Lookup, session: Session, count: int) -> None:
         super().__init__(session, count, lookup.unit)
         self.lookup = lookup
         self._worth = np.full(count, session.funds // lookup.unit)
-        self.bounds = lookup.bounds[0, :, None].repeat(count, axis=1)  # OFFSET and TOP: the state
+        self.entries = lookup.entries[0, :, None].repeat(count, axis=1)  # OFFSET and TOP: the state
 
     @property
     def worth(self) -> Ints:
         return self._worth
 
     def states(self) -> Ints:
-        states: Ints = self.lookup.state_at.take(self.bounds[TOP])
+        states: Ints = self.lookup.state_at.take(self.entries[TOP])
         return states
 
     def phase(self) -> Ints:
@@ -72,8 +72,8 @@ class LookupKernel(Kernel):
         return self.lookup.reserve.take(self.states())
 
     def _leave(self, at: Ints) -> Mask:
-        states = self.lookup.state_at.take(self.bounds[TOP, at])
-        self.bounds[:, at] = self.lookup.bounds[self.lookup.leave[states]].T
+        states = self.lookup.state_at.take(self.entries[TOP, at])
+        self.entries[:, at] = self.lookup.entries[self.lookup.leave[states]].T
         playing: Mask = self.lookup.phase[states] == PLAYING
         return playing
 
@@ -82,8 +82,8 @@ class LookupKernel(Kernel):
         # Whole rows of the lookup are fetched at once: that costs little more than one number.
         moves = np.empty((count, 4), np.int64)
         offset, top, gain, counts = (moves[:, column] for column in (OFFSET, TOP, GAIN, COUNTS))
-        offset[:], top[:] = self.bounds
-        self.bounds = moves.T[:GAIN]  # a view, so that it follows each round
+        offset[:], top[:] = self.entries
+        self.entries = moves.T[:GAIN]  # a view, so that it follows each round
         packed_counts, entry, code = np.zeros((3, count), np.int64)
         books, booked = np.zeros((2, count, 4))
         for outcomes in block:

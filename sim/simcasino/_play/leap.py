@@ -75,7 +75,7 @@ def leap(kernel: LookupKernel, block: Array) -> None:
         kernel.expected += np.cumsum(expected * taken, axis=1)[:, -1]  # in one order everywhere
         moved = np.flatnonzero(taken.any(axis=0))
         at += taken.sum(axis=0)
-        kernel.bounds[:, moved] = lookup.bounds[ends[at[moved] - 1, moved]].T
+        kernel.entries[:, moved] = lookup.entries[ends[at[moved] - 1, moved]].T
 
         behind = np.flatnonzero(at < count)
         if not len(behind):

@@ -1,14 +1,12 @@
 """Uniform whole numbers from a raw random stream.
 
 Only `PCG64DXSM.random_raw` and `SeedSequence` are used, because numpy keeps those the same in
-every version. Any change to what a seed produces must raise STREAM_VERSION.
+every version. Any change to what a seed produces must raise STREAM_VERSION, in `_version`.
 """
 
 import numpy as np
 
 from simcasino._model.arrays import Array
-
-STREAM_VERSION = 1
 
 
 def bit_generator(seed: int, key: tuple[int, ...]) -> np.random.PCG64DXSM:

@@ -77,13 +77,13 @@ class Strides:
 @lru_cache(maxsize=2)
 def strides_of(lookup: Lookup) -> Strides:
     """Doubles the length for as long as the rows stay few."""
-    codes = (lookup.deep[:, None] + np.arange(lookup.width)).ravel()
+    codes = (lookup.deep_codes[:, None] + np.arange(lookup.width)).ravel()
     gain = lookup.moves[codes, GAIN]
     moves = np.zeros((len(codes), _COLUMNS), np.int64)
     moves[:, END], moves[:, NET] = lookup.following[codes], gain
     moves[:, HIGHEST], moves[:, LOWEST] = np.maximum(gain, 0), np.minimum(gain, 0)
     moves[:, FALL], moves[:, PACKED] = -moves[:, LOWEST], lookup.moves[codes, COUNTS]
-    moves[:, MARGIN] = (lookup.bounds[:, OFFSET] - lookup.bounds[:, TOP]).repeat(lookup.width)
+    moves[:, MARGIN] = (lookup.entries[:, OFFSET] - lookup.entries[:, TOP]).repeat(lookup.width)
     strides = Strides(1, lookup.width, Spans(moves, lookup.books[codes]))
     while strides.length < _LONGEST and len(strides.spans.moves) * strides.runs <= _ROWS:
         first, second = np.divmod(np.arange(len(strides.spans.moves) * strides.runs), strides.runs)

@@ -37,10 +37,6 @@ class Player:
     setup: Setup
     lookup: Lookup | None
 
-    @property
-    def table(self) -> Lookup | None:
-        return self.lookup
-
 
 class StudyJob:
     def __init__(self, players: Sequence[Player], seed: int, stream: int = 0) -> None:

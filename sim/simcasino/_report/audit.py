@@ -6,10 +6,10 @@ from typing import Any
 from simcasino._model.money import rough_percent
 from simcasino._report import words
 from simcasino._report.data import Record, header, record, verdict_keys
-from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular, condensed
 from simcasino._results.audit import AuditBet, AuditFindings, AuditTest, Fit
 
-_LISTED = 12  # bets, or tests of one kind, without --all
+_LISTED = 12  # bets, or tests of one kind, in a condensed report
 _VALUES_LISTED = 20
 _LABELS = {
     "die": "Faces of {}",
@@ -39,8 +39,7 @@ def _tests(tests: Sequence[AuditTest], full: bool) -> Iterator[Block]:
     yield Heading("Tests")
     yield Tabular(("Test", "Chi-square", "df", "p-value", "Method", ""), rows, (0, 4))
     if len(shown) < len(tests):
-        text = "Where a kind has many tests, the lowest p-values are shown. --all shows each."
-        yield Paragraph(text, "note")
+        yield condensed("Where a kind has many tests, the lowest p-values are shown.")
 
 
 def _counts(fits: Sequence[Fit], what: str, full: bool) -> Iterator[Block]:
@@ -59,7 +58,7 @@ def _counts(fits: Sequence[Fit], what: str, full: bool) -> Iterator[Block]:
         for i, seen in enumerate(fit.values)
     ]
     titles = ("Die", what, "Count", "Expected", "Share", "95% interval", "Exact")
-    yield Tabular(titles, rows) if rows else Paragraph("--all shows the count of each.", "note")
+    yield Tabular(titles, rows) if rows else condensed("", "shows the count of each")
 
 
 def _bets(bets: Sequence[AuditBet], full: bool) -> Iterator[Block]:
@@ -75,7 +74,7 @@ def _bets(bets: Sequence[AuditBet], full: bool) -> Iterator[Block]:
     yield Tabular(("Bet", "By design", "As recorded", "95% interval"), rows)
     if len(shown) < len(bets):
         text = f"These {len(shown)} of {len(bets):,} bets are the surest to suit the player."
-        yield Paragraph(f"{text} --all shows each.", "note")
+        yield condensed(text)
     yield Paragraph(
         "Fair dice also stray by chance, and about 1 interval in 20 misses. These edges take the "
         "dice and the rounds to be independent.",

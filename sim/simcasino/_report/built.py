@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from simcasino._errors import Message
 from simcasino._report import gofirst, words
 from simcasino._report.data import Record, header, record
-from simcasino._report.document import Block, Document, Paragraph, Tabular
+from simcasino._report.document import WRITE, Block, Document, Paragraph, Tabular
 from simcasino._results.built import BuiltFindings
 
 _FACES_LISTED = 60
@@ -19,7 +20,9 @@ def document(found: BuiltFindings, full: bool) -> Document:
     blocks: list[Block] = [
         Tabular(("Die", "Sides", "Faces"), rows, (0, 2)),
         Paragraph(gofirst.fairness_sentence(found.go_first), "good"),
-        Paragraph(f"Written to {found.written}." if found.written else "--write FILE saves them."),
+        Paragraph(
+            f"Written to {found.written}." if found.written else Message(WRITE, " saves them.")
+        ),
     ]
     about = f"The lowest roll goes first; seed {found.seed}; game {found.game_hash}"
     return Document(found.game, about, blocks)

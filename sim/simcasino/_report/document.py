@@ -1,11 +1,16 @@
 """What a report says, apart from how it looks. Every string here is plain text."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from simcasino._errors import Argument, Message, respelt
+
 Tone = Literal["plain", "note", "good", "bad"]
+
+# Where more can be had. The command, Python and a page each have their own words for these.
+ALL, JSON, WRITE = Argument("all"), Argument("json"), Argument("write", value="FILE")
 
 _UNSEEN = re.compile(
     "[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -56,3 +61,16 @@ class Document:
     title: str
     subtitle: str
     blocks: Sequence[Block]
+
+    def spelt(self, spell: Callable[[Argument], str]) -> "Document":
+        """With each argument that a paragraph mentions as `spell` gives it."""
+        blocks = [
+            replace(each, text=respelt(each.text, spell)) if isinstance(each, Paragraph) else each
+            for each in self.blocks
+        ]
+        return replace(self, blocks=blocks)
+
+
+def condensed(text: str, rest: str = "shows each") -> Paragraph:
+    """A note on a table that leaves some rows out."""
+    return Paragraph(Message(text and f"{text} ", ALL, f" {rest}."), "note")

@@ -9,7 +9,7 @@ from simcasino._model.chances import Layout
 from simcasino._model.money import show_amount
 from simcasino._report import gofirst, words
 from simcasino._report.data import Record, header, record
-from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular
+from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular, condensed
 from simcasino._results.exact import ClaimCheck, ExactBet, ExactFindings
 
 _TOTALS_LISTED = 40
@@ -66,7 +66,7 @@ def _totals(found: ExactFindings, full: bool) -> Iterator[Block]:
     ]
     yield Bars(Tabular(("Total", "Ways", "Chance"), rows, ()), [n / found.rolls for n in ways])
     if step > 1:
-        yield Paragraph("--all shows each total.", "note")
+        yield condensed("", "shows each total")
 
 
 def _chances(label: str, bet: ExactBet, pushes: bool) -> Iterator[tuple[str, ...]]:
@@ -103,7 +103,7 @@ def _bets(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
     if len(rows) > len(shown):
         yield Paragraph("A tier's break-even pay makes up an equal share of the loss.", "note")
     if len(groups) < len(bets):
-        yield Paragraph(words.GROUP_NOTE, "note")
+        yield words.GROUP_NOTE
 
     yield Heading("House edge, per unit staked")
     lasting = any(bet.rounds_per_decision != 1 for bet in bets)
@@ -142,7 +142,7 @@ def situation_blocks(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
     yield Heading("Edges that depend on the moment")
     yield Tabular(("Bet", "Made when", "Edge", "Exactly"), rows, (0, 1))
     text = "The best for the player comes first. Elsewhere, an edge is for betting at every chance."
-    yield Paragraph(text + f" --all shows {hidden:,} more." * bool(hidden), "note")
+    yield condensed(text, f"shows {hidden:,} more") if hidden else Paragraph(text, "note")
     if beaten := [bet.name for bet in bets if bet.situations and bet.least_edge < 0]:
         yield Paragraph(f"A player who waits for the moment can beat {first_few(beaten)}.", "bad")
 

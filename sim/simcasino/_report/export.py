@@ -8,9 +8,9 @@ import polars as pl
 
 from simcasino._errors import Place, RunError
 from simcasino._files import replacing_together
-from simcasino._play.stream import STREAM_VERSION
 from simcasino._report import spreadsheet, targets
 from simcasino._report.data import Record, to_json
+from simcasino._version import STREAM_VERSION
 
 Chunks = Iterable[pl.DataFrame]
 

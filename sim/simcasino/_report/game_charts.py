@@ -175,7 +175,7 @@ def convergence(trace: Trace) -> Iterator[Chart]:
     def draw(axes: "Axes") -> None:
         band = axes.fill_between(rounds, low, high, color=canvas.PALE, linewidth=2)
         [line] = axes.plot(rounds, middle, "o-", color=canvas.BLUE, markersize=3)
-        truth = axes.axhline(exact[0], color=canvas.ORANGE, linestyle="--", linewidth=1.2)
+        truth = axes.axhline(exact[0], color=canvas.ORANGE, linestyle="dashed", linewidth=1.2)
         canvas.log_rounds(axes)
         axes.yaxis.set_major_formatter(canvas.percent_tick)
         axes.set(xlabel="Rounds played", ylabel=canvas.short(trace.label, 28))

@@ -7,7 +7,7 @@ from typing import Any
 from simcasino._model.orders import Fairness, OrderAnalysis
 from simcasino._report import words
 from simcasino._report.data import Record, record
-from simcasino._report.document import Block, Heading, Paragraph, Tabular
+from simcasino._report.document import Block, Heading, Paragraph, Tabular, condensed
 
 LISTED = 24  # orders or subsets shown without --all
 
@@ -49,7 +49,7 @@ def blocks(analysis: OrderAnalysis, full: bool) -> Iterator[Block]:
         rows.append([label, *_levels(group[0].fairness), words.count(group[0].ties)])
     yield Tabular(("Dice", "Go-first fair", "Place fair", "Permutation fair", "Tied rolls"), rows)
     if len(rows) <= len(analysis.subsets):
-        yield Paragraph('"+N" stands for N more subsets like it. --all shows each.', "note")
+        yield condensed('"+N" stands for N more subsets like it.')
 
     yield Heading("Places")
     places = [f"{n}{('st', 'nd', 'rd', 'th')[min(n, 4) - 1]}" for n in range(1, 9)]
@@ -69,7 +69,7 @@ def blocks(analysis: OrderAnalysis, full: bool) -> Iterator[Block]:
         ]
         yield Tabular(("First player first", "Rolls", "Chance"), listed)
     else:
-        yield Paragraph(f"There are {len(analysis.orders):,} orders. --all lists them.", "note")
+        yield condensed(f"There are {len(analysis.orders):,} orders.", "lists them")
     most, least = analysis.most_likely, analysis.least_likely
     if most.count == least.count:
         yield Paragraph(f"All are equally likely, at {share(most.count)}.")

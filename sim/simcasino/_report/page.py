@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from simcasino._model.game import Game
-from simcasino._play.stream import STREAM_VERSION
 from simcasino._report import sheet, words
 from simcasino._report.charts import charts_of, charts_of_sheet
-from simcasino._report.document import Document, Heading, Paragraph
+from simcasino._report.document import ALL, JSON, Document, Heading, Paragraph
 from simcasino._report.exact import situation_blocks
 from simcasino._report.markup import Facts, Gallery, Listing, Part, Section, whole_page
 from simcasino._results.common import Findings
@@ -15,19 +14,20 @@ from simcasino._results.exact import ExactFindings
 from simcasino._results.run import RunFindings
 from simcasino._results.sheet import Sheet
 from simcasino._results.study import StudyFindings
-from simcasino._version import __version__
+from simcasino._version import STREAM_VERSION, __version__
 
 _TOTALS_LISTED = 120
 _ORDERS_LISTED = 720
+_ELSEWHERE = {ALL: "An export of the tables", JSON: "the JSON"}
 
 
 def page(found: Findings, document: Callable[[bool], Document], of_game: Sheet | None) -> str:
     """`document(full)` gives what the terminal shows."""
     condensed = _too_long(found)
-    shown = document(not condensed)
+    shown = document(not condensed).spelt(lambda hint: _ELSEWHERE.get(hint, hint.as_given()))
     results: list[Part] = list(shown.blocks)
     if condensed:
-        note = "Long tables are condensed. --all prints every row, and --out writes them."
+        note = "Long tables are condensed. An export of the tables has every row."
         results.insert(0, Paragraph(note, "note"))
     charts = [*charts_of(found), *(charts_of_sheet(of_game) if of_game else ())]
     sections = [Section("Charts", [Gallery(charts)] if charts else []), Section("Results", results)]

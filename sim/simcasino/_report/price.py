@@ -66,7 +66,7 @@ def document(found: PriceFindings, full: bool) -> Document:
         blocks += [Heading("Pays"), Tabular(titles, rows, (0, 1, 2))]
         blocks += (Paragraph(text, "note") for text in _key(found, rows))
         if any(len(group) > 1 for group in groups):
-            blocks.append(Paragraph(words.GROUP_NOTE, "note"))
+            blocks.append(words.GROUP_NOTE)
     notes = list(_notes(shown))
     if notes:
         blocks += [Heading("Notes"), *notes]

@@ -7,7 +7,7 @@ from simcasino._errors import first_few
 from simcasino._model.money import rough_percent
 from simcasino._report import gofirst, study, words
 from simcasino._report.data import Record, header, record, verdict_keys
-from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
+from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular, condensed
 from simcasino._report.exact import claim_blocks, likeness, situation_blocks, situation_rows
 from simcasino._results.run import RunBet, RunFindings
 from simcasino._stats.intervals import Estimate
@@ -38,7 +38,7 @@ def _bets(bets: Sequence[RunBet], full: bool) -> Iterator[Block]:
     ]
     yield Tabular(("Bet", "Exact", "Simulated", "95% interval", "Inside"), rows)
     if len(groups) < len(bets):
-        yield Paragraph(words.GROUP_NOTE, "note")
+        yield words.GROUP_NOTE
     yield _misses([bet.edge for bet in bets])
 
 
@@ -59,7 +59,7 @@ def _orders(found: RunFindings, full: bool) -> Iterator[Block]:
     yield Tabular(("First player first", "Exact", "Simulated", "95% interval", "Inside"), rows)
     if not apart:
         text = f'"+{len(groups[0]) - 1}" stands for the other orders with that die first.'
-        yield Paragraph(f"{text} --all shows each.", "note")
+        yield condensed(text)
     yield _misses([each.share for each in found.orders])
 
 

@@ -142,7 +142,8 @@ def survival(strategies: Sequence[StrategyFindings]) -> Chart:
             terms = strategies[0].terms
             if terms.win_goal or terms.stop_loss or terms.shooters:
                 shown = len(rounds) - (rounds[-1] == terms.rounds)  # at the end, everyone leaves
-                [line] = axes.plot(rounds[:shown], _series(1, seated)[:shown], "--", c=canvas.GREY)
+                still = _series(1, seated)[:shown]
+                [line] = axes.plot(rounds[:shown], still, linestyle="dashed", c=canvas.GREY)
                 entries.append((line, "Still playing"))
         _rounds_axis(axes, strategies)
         axes.yaxis.set_major_formatter(canvas.percent_tick)

@@ -7,9 +7,10 @@ from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import TypeVar
 
+from simcasino._errors import Message
 from simcasino._model.dice import Die
 from simcasino._model.money import rough_odds, rough_percent
-from simcasino._report.document import Block, Paragraph
+from simcasino._report.document import JSON, Block, Paragraph, condensed
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
 
@@ -104,7 +105,7 @@ def group_label(first: str, size: int) -> str:
     return first if size == 1 else f"{first} +{size - 1}"
 
 
-GROUP_NOTE = '"+N" stands for N more bets with the same odds. --all shows each.'
+GROUP_NOTE = condensed('"+N" stands for N more bets with the same odds.')
 
 
 def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[Block]:
@@ -121,7 +122,9 @@ def verdict_blocks(verdict: Verdict, agreement: str, most: int = 8) -> Iterator[
             chance = f" (p {p if check.bound else f'= {p}'})" if check.p_value else ""
             yield Paragraph(f"- {check.finding}{chance}")
         if len(verdict.failures) > most:
-            yield Paragraph(f"- and {len(verdict.failures) - most} more, which --json lists")
+            yield Paragraph(
+                Message(f"- and {len(verdict.failures) - most} more, which ", JSON, " lists")
+            )
     if verdict.checked:
         yield Paragraph(f"Checked: {'; '.join(verdict.checked)}.")
     yield Paragraph(

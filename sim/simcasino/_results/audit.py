@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from simcasino._model.dice import Face
 from simcasino._results.common import Findings
+from simcasino._results.named import Named
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
 
@@ -65,10 +66,10 @@ class AuditFindings(Findings):
     file: str
     rolls: int
     verdict: Verdict
-    dice: tuple[Fit, ...]
+    dice: Named[Fit]
     totals: Fit | None
     tests: tuple[AuditTest, ...]
-    bets: tuple[AuditBet, ...]
+    bets: Named[AuditBet]
     untested: tuple[str, ...]
 
     @property

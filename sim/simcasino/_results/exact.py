@@ -7,6 +7,7 @@ from simcasino._model.chances import Combination, Layout, Situation
 from simcasino._model.game import Bet, Result
 from simcasino._model.orders import OrderAnalysis
 from simcasino._results.common import Findings
+from simcasino._results.named import Named
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class ExactFindings(Findings):
 
     rolls: int
     totals: tuple[Total, ...]
-    bets: tuple[ExactBet, ...]
+    bets: Named[ExactBet]
     claims: tuple[ClaimCheck, ...]
     combinations: tuple[Combination, ...] = ()
     layout: Layout | None = None

@@ -6,6 +6,7 @@ from typing import Literal
 
 from simcasino._model.game import Bet
 from simcasino._results.common import Findings
+from simcasino._results.named import Named
 
 Pays = tuple[Fraction, ...]  # odds to 1, for each tier
 Status = Literal["in_range", "out_of_range", "left_alone", "unpriceable"]
@@ -77,6 +78,6 @@ class PriceFindings(Findings):
 
     target: Target
     stake: Fraction | None
-    bets: tuple[BetPrice, ...]
+    bets: Named[BetPrice]
     written: str | None = None
     changes: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from simcasino._model.chances import Situation
 from simcasino._model.orders import OrderAnalysis
 from simcasino._results.common import Findings
 from simcasino._results.exact import ClaimCheck, ExactBet
+from simcasino._results.named import Named
 from simcasino._results.study import StudyFindings
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
@@ -53,7 +54,7 @@ class RunFindings(Findings):
     partial: bool
     verdict: Verdict
     actual: str | None
-    bets: tuple[RunBet, ...]
+    bets: Named[RunBet]
     claims: tuple[ClaimCheck, ...]
     orders: tuple[RunOrder, ...]
     ties: Estimate | None

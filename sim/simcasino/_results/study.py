@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from simcasino._results.common import Findings
+from simcasino._results.named import Named
 from simcasino._stats.intervals import Estimate
 from simcasino._stats.verdict import Verdict
 
@@ -150,7 +151,7 @@ class StudyFindings(Findings):
     sessions: int
     partial: bool
     verdict: Verdict
-    strategies: tuple[StrategyFindings, ...]
+    strategies: Named[StrategyFindings]
     differences: tuple[Difference, ...]
 
     @property

@@ -8,8 +8,8 @@ from typing import Any
 
 from simcasino._errors import InputError, Place
 from simcasino._files import write_text
-from simcasino._play.stream import STREAM_VERSION
 from simcasino._play.tally import Tally
+from simcasino._version import STREAM_VERSION
 
 FORMAT = 1
 _KIND = "simcasino checkpoint"

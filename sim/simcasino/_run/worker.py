@@ -13,8 +13,8 @@ from typing import Protocol
 
 from simcasino import _version
 from simcasino._errors import RunError
-from simcasino._play.stream import STREAM_VERSION
 from simcasino._play.tally import Tally
+from simcasino._version import STREAM_VERSION
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -67,8 +67,6 @@ class Dealer:
         """New sessions, with shape (rows, count)."""
         return np.array(self.rows.start, np.int64)[:, None].repeat(count, axis=1)
 
-    seat = new_lanes
-
     def _names(self, lanes: Ints, roll: Names | None = None) -> Names:
         def value(key: str) -> Value:
             owner, word = name_of(key)

@@ -54,7 +54,7 @@ from simcasino._session.lanes import (
 from simcasino._session.names import MONEY_NAMES
 from simcasino._session.records import end_to_end
 
-_DEEP = _limits.MONEY // 2  # a worth at which no rack is short
+_AMPLE_WORTH = _limits.MONEY // 2  # a worth at which no rack is short
 _LARGEST_STEP = 2**40  # so that a block's handle is exact in a float
 _LAYERS = 500
 
@@ -69,11 +69,13 @@ class Lookup:
     """Worth and gains are in `unit`s of chips. State 0 is a new session.
 
     A state's entry in `betting` is at its OFFSET plus the worth, or at its TOP if that is less.
+    TOP is its last entry, for a *deep* rack: one that is not short. OFFSET is where a worth of 0
+    would be, which lies before its first entry if it has chips on the table.
     """
 
     unit: int
-    width: int  # outcomes
-    bounds: Ints  # (states, 2): OFFSET and TOP
+    width: int  # outcomes, with those that every rule treats alike counted as one
+    entries: Ints  # (states, 2): OFFSET and TOP
     phase: Ints  # (states,)
     reserve: Ints  # (states,), in chips
     leave: Ints  # (states,): the same state, with no more betting
@@ -85,17 +87,17 @@ class Lookup:
     @cached_property
     def state_at(self) -> Ints:
         """The state that each entry of `betting` belongs to."""
-        return np.searchsorted(self.bounds[:, TOP], np.arange(len(self.betting)))
+        return np.searchsorted(self.entries[:, TOP], np.arange(len(self.betting)))
 
     @cached_property
-    def deep(self) -> Ints:
+    def deep_codes(self) -> Ints:
         """Each state's first code when the rack is not short."""
-        return self.betting[self.bounds[:, TOP]]
+        return self.betting[self.entries[:, TOP]]
 
     def first_codes(self, states: Ints, worth: Ints | int) -> Ints:
         """Makes the bets. Add an outcome to get a code."""
-        bounds = self.bounds.take(states, axis=0)
-        codes: Ints = self.betting.take(np.minimum(bounds[:, OFFSET] + worth, bounds[:, TOP]))
+        entries = self.entries.take(states, axis=0)
+        codes: Ints = self.betting.take(np.minimum(entries[:, OFFSET] + worth, entries[:, TOP]))
         return codes
 
     def booked(self, codes: Ints) -> tuple[Floats, Floats]:
@@ -152,10 +154,10 @@ class _PastBudgetError(Exception):
 
 @dataclass(frozen=True)
 class _Betting:
-    """The first step, for some states. Each has entries for a run of worths that ends at `deep`."""
+    """The first step, for some states. Each has entries for a run of worths, up to `enough`."""
 
     entries: Ints  # (states,): how many
-    deep: Ints  # (states,): the least worth that is not short
+    enough: Ints  # (states,): the least worth that is not short
     first_codes: Ints  # (entries,)
 
 
@@ -222,7 +224,7 @@ class _Search:
 
     def _worths(self, states: Ints) -> tuple[Ints, Ints]:
         """In units: the least worth that each state can have, and the least that is not short."""
-        dealer, lanes = self._dealer, _lanes_of(states, _DEEP)
+        dealer, lanes = self._dealer, _lanes_of(states, _AMPLE_WORTH)
         before, committed = dealer.outlays(lanes), lanes[RESERVE] + lanes[STANDING]
         to_stay = lanes[RESERVE] + dealer.cheapest(lanes)
         dealer.bet(lanes, Books.blank(len(states)))
@@ -234,8 +236,8 @@ class _Search:
 
     def _bet(self, states: Ints) -> _Placed:
         """Bets from each state at each worth that matters. Returns the placings that are new."""
-        least, deep = self._worths(states)
-        entries = deep - least + 1
+        least, enough = self._worths(states)
+        entries = enough - least + 1
         self._spend(int(entries.sum()))
         first_entry = np.cumsum(entries) - entries
         worth = np.arange(entries.sum()) + (least - first_entry).repeat(entries)
@@ -244,9 +246,9 @@ class _Search:
         self._dealer.bet(lanes, books)
 
         numbers, new = self._placings.add(np.vstack((lanes[STATE], books.counts)).T)
-        self._betting.append(_Betting(entries, deep, numbers * self._width))
+        self._betting.append(_Betting(entries, enough, numbers * self._width))
         new_states, counts = np.hsplit(new, [states.shape[1]])
-        return _Placed(_lanes_of(new_states, _DEEP), counts.T)
+        return _Placed(_lanes_of(new_states, _AMPLE_WORTH), counts.T)
 
     def _roll(self, placed: _Placed) -> Ints:
         """Settles each placing on every outcome. Returns the states that are new."""
@@ -257,7 +259,7 @@ class _Search:
         lanes, books = placed.lanes.repeat(self._width, axis=1), Books.blank(codes)
         books.counts += placed.counts.repeat(self._width, axis=1)
         self._dealer.settle(lanes, np.arange(codes) % self._width, books)
-        gain = lanes[WORTH] - _DEEP
+        gain = lanes[WORTH] - _AMPLE_WORTH
         if (gain % self._unit).any():
             raise _FinerUnitError(math.gcd(self._unit, int(np.gcd.reduce(gain))))
         if gain.max() > _LARGEST_STEP:
@@ -272,17 +274,17 @@ class _Search:
     def _assembled(self) -> Lookup:
         betting, rolled = end_to_end(self._betting), end_to_end(self._rolled)
         top = np.cumsum(betting.entries) - 1
-        bounds = np.column_stack((top - betting.deep, top))
+        entries = np.column_stack((top - betting.enough, top))
         lanes = _lanes_of(self._states.rows(), 0)
         return Lookup(
             unit=self._unit,
             width=self._width,
-            bounds=bounds,
+            entries=entries,
             phase=lanes[PHASE],
             reserve=lanes[RESERVE],
             leave=np.concatenate(self._leave),
             betting=betting.first_codes,
             following=rolled.following,
-            moves=np.column_stack((bounds[rolled.following], rolled.gain, rolled.packed_counts)),
+            moves=np.column_stack((entries[rolled.following], rolled.gain, rolled.packed_counts)),
             books=np.ascontiguousarray(rolled.books),
         )

@@ -1,8 +1,8 @@
 """What a player with nothing on the table could still bet, now or by waiting. Ruin turns on it.
 
 While the player waits, money and systems stand still, but the table moves on, and so may a
-counter. A *situation* is a state of the table and a value, or bounds, for each counter. A bet is
-tried in every situation that waiting might bring, and whatever cannot be foreseen is taken to be
+counter. A *prospect* is a state of the table and a value, or bounds, for each counter. A bet is
+tried in every prospect that waiting might bring, and whatever cannot be foreseen is taken to be
 possible. The least that any of them costs is what the rack must cover.
 
 This player bets 20 in the first round, 19 in the next and so on, for ten rounds:
@@ -45,21 +45,21 @@ from simcasino._session.waiting import WHILE_IDLE, Future, Waiting, widest
 NO_BET = 4 * _limits.MONEY
 NO_LEGAL_STAKE = NO_BET - 1  # the conditions can hold, but the stake is below the minimum
 
-_SITUATIONS = 256  # of one bet; past this, values that are listed give way to their bounds
+_PROSPECTS = 256  # of one bet; past this, values that are listed give way to their bounds
 
 
 @dataclass(frozen=True)
-class _Situations:
-    """Situations lie along axis 0, and lanes along axis 1."""
+class _Prospects:
+    """Prospects lie along axis 0, and lanes along axis 1."""
 
-    table: dict[str, Ints]  # (situations, 1): each table variable that the bet reads
-    reach: Mask | None  # (situations, table states): whether it can come; None if always
-    picks: dict[str, Ints]  # (situations,): which of its listed values a counter has
+    table: dict[str, Ints]  # (prospects, 1): each table variable that the bet reads
+    reach: Mask | None  # (prospects, table states): whether it can come; None if always
+    picks: dict[str, Ints]  # (prospects,): which of its listed values a counter has
 
-    def crossed(self, key: str, values: int) -> "_Situations":
+    def crossed(self, key: str, values: int) -> "_Prospects":
         """Each of these, with each value of one more counter."""
         count = len(self)
-        return _Situations(
+        return _Prospects(
             {word: column.repeat(values, axis=0) for word, column in self.table.items()},
             None if self.reach is None else self.reach.repeat(values, axis=0),
             {word: pick.repeat(values) for word, pick in self.picks.items()}
@@ -79,18 +79,19 @@ class BetOutlook:
         self.reads = wager.when.names | wager.take_down.names
         self.reads |= wager.staking.names if isinstance(wager.staking, Expr) else frozenset()
 
-        # Table states that look the same to this bet are one situation.
+        # Table states that look the same to this bet are one prospect.
         variables = sorted(key for key in self.reads if name_of(key).owner == "table")
         columns = {key: table.column(name_of(key).word) for key in variables}
-        first, group = group_rows(np.column_stack([0 * table.next[:, 0], *columns.values()]))
+        blank = np.zeros(table.size, np.int64)  # a column to group by, if the bet reads none
+        first, group = group_rows(np.column_stack([blank, *columns.values()]))
         self._ranges: dict[str, Bounds] = {}
-        if len(first) > _SITUATIONS:
+        if len(first) > _PROSPECTS:
             self._ranges = widest(variables, setup.strategy, setup.machine)
             columns, first, group = {}, first[:1], 0 * group
-        allowed = own.allowed[:: own.size]  # by table state, for a new bet
+        allowed = own.allowed[:: own.size]  # by table state, with the bet's own state at its start
         reach = np.array([reaching(allowed & (group == g), table.next) for g in range(len(first))])
         values = {key: column[first, None] for key, column in columns.items()}
-        self._at_table = _Situations(values, None if reach.all() else reach, {})
+        self._at_table = _Prospects(values, None if reach.all() else reach, {})
 
     def never(self) -> bool:
         """Whether the conditions rule the bet out wherever the table allows it."""
@@ -117,19 +118,19 @@ class BetOutlook:
 
         A counter that is not in `futures` stays as it is.
         """
-        situations, loose = self._at_table, dict(self._ranges)
+        prospects, loose = self._at_table, dict(self._ranges)
         moving = {key: futures[key] for key in sorted(self.reads.intersection(futures))}
         listed = {key: each.listed for key, each in moving.items() if each.listed is not None}
         for key in sorted(listed, key=lambda key: len(listed[key])):
-            if len(situations) * len(listed[key]) <= _SITUATIONS:
-                situations = situations.crossed(key, len(listed[key]))
-        counters = {key: listed[key][pick] for key, pick in situations.picks.items()}
+            if len(prospects) * len(listed[key]) <= _PROSPECTS:
+                prospects = prospects.crossed(key, len(listed[key]))
+        counters = {key: listed[key][pick] for key, pick in prospects.picks.items()}
         loose |= {key: each.bounds for key, each in moving.items() if key not in counters}
-        exact, now = situations.table | counters, _while_idle(turn, at)
+        exact, now = prospects.table | counters, _while_idle(turn, at)
 
         possible, known = self._wanted(Known(lambda k: exact[k] if k in exact else now(k), loose))
-        if situations.reach is not None:
-            possible = possible & situations.reach.take(turn.lanes[TABLE].take(at), axis=1)
+        if prospects.reach is not None:
+            possible = possible & prospects.reach.take(turn.lanes[TABLE].take(at), axis=1)
         cost = self._cost(turn, at, known)
         return np.atleast_2d(np.where(possible, cost, NO_BET)).min(axis=0)
 

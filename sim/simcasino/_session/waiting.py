@@ -8,6 +8,18 @@ limit. So from n = 1, `n: min(n + 1, 30)` gives 1..2, then 1..29, then 1..30, wh
 
 A counter that is only ever set to constants, or from the roll, has its values listed as well,
 because there may be gaps between them.
+
+>>> from simcasino._compile.compile import compile_game
+>>> from simcasino._model.expr import TRUE, const
+>>> from simcasino._model.rules import Variable
+>>> from simcasino._read.game.game import read_game
+>>> n = name("counter:n")
+>>> climb = Rule(TRUE, sets=(("n", Expr("min", (Expr("+", (n, const(1))), const(30)))),))
+>>> strategy = Strategy("climb", (), (Variable("n", 1),), (climb,))
+>>> waiting = Waiting(strategy, compile_game(read_game("craps"), ["field"]), n.names)
+>>> low, high = waiting.futures(lambda key: np.array([1]))["counter:n"].bounds
+>>> np.ravel(low).tolist(), np.ravel(high).tolist()
+([1], [30])
 """
 
 from collections.abc import Iterable, Iterator

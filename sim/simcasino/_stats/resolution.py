@@ -1,4 +1,12 @@
-"""The resolution of a check: the size of error that it is sure to find 9 times in 10."""
+"""The resolution of a check: the size of error that it is sure to find 9 times in 10.
+
+A fair coin is tossed 10,000 times, at a level of 0.001. The test fails a share that is 3.29
+standard errors out, and the true share must lie 1.28 beyond that to be caught 9 times in 10. With
+a standard error of 0.005, that comes to:
+
+>>> round(findable_shift(10_000, 0.5, level=0.001), 3)
+0.023
+"""
 
 import math
 from functools import lru_cache
@@ -12,7 +20,9 @@ from simcasino._stats.tails import at_least, at_most, chernoff_reach, luck_p
 
 POWER = 0.9
 _Z_POWER = 1.2815515655446004  # a normal variable is below this with a chance of POWER
-_STEP = 0.6  # of one result, added to that for the steps and the skew of a small count
+# A small sample's sum moves in steps and is skewed, so the normal curve misplaces that point. The
+# steps are worth half of the values' range, and the skew a tenth (by Cornish and Fisher).
+_STEP = 0.6
 
 
 @lru_cache(maxsize=1024)
@@ -20,6 +30,7 @@ def _count_limits(trials: int, chance: float, level: float) -> tuple[float | Non
     """The fall and the rise in a chance that the binomial test finds; None where none would do."""
     if chance > 0.5:
         return _count_limits(trials, 1 - chance, level)[::-1]
+    # The test passes the counts from `enough` up to, but not including, `too_many`.
     too_many = first_true(lambda n: at_least(n, trials, chance) < level / 2, 0, trials + 1)
     enough = first_true(lambda n: at_most(n, trials, chance) >= level / 2, -1, trials)
     return (

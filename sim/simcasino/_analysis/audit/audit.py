@@ -8,6 +8,7 @@ from simcasino._compile.compile import compile_game
 from simcasino._model.game import Game
 from simcasino._model.log import RollLog
 from simcasino._results.audit import AuditBet, AuditFindings, AuditTest, Fit, Seen
+from simcasino._results.named import Named
 from simcasino._stats.intervals import proportion
 from simcasino._stats.pearson import findable_bias
 from simcasino._stats.verdict import Check, judge, level_for
@@ -52,10 +53,10 @@ def audit(game: Game, log: RollLog, source: str) -> AuditFindings:
         file=source,
         rolls=log.rolls,
         verdict=judge(map(_check, tests)),
-        dice=tuple(_fit(die, fits["die", die.name], level) for die in evidence.dice),
+        dice=Named(_fit(die, fits["die", die.name], level) for die in evidence.dice),
         totals=_fit(totals, fits["totals", totals.name], level) if totals else None,
         tests=tuple(tests),
-        bets=tuple(AuditBet(name, edge) for name, edge in edges.items()),
+        bets=Named(AuditBet(name, edge) for name, edge in edges.items()),
         untested=untested,
     )
 

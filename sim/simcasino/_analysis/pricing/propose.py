@@ -21,6 +21,7 @@ from simcasino._read import numbers
 from simcasino._read.game.extends import Merged
 from simcasino._read.game.game import game_from_text, game_of
 from simcasino._read.nodes import Scalar
+from simcasino._results.named import Named
 from simcasino._results.price import BetPrice, PriceFindings
 
 
@@ -57,7 +58,7 @@ def propose(
         warnings=notes + (_outside_limits(game, found, chips) if chips else ()),
         target=target,
         stake=chips * game.chip if chips else None,
-        bets=found,
+        bets=Named(found),
         written=None if path is None else str(path),
         changes=tuple(changes),
     )

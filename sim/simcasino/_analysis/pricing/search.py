@@ -36,6 +36,9 @@ from simcasino._results.price import Pays, Target
 # The second term of simple odds, easiest first: chips are counted in twos and fives.
 STAKES = (1, 2, 5, 4, 3, 6, 10, 20)
 _BEAM_WORK = 72  # beam width x tiers
+_DEAD_END = (
+    1000  # the score of pays that leave too little for the later tiers: worse than any other
+)
 
 # What each blemish costs. One place in STAKES outweighs a long number and the worst miss together.
 _PER_STAKE, _PER_DIGIT, _PER_MISS, _PER_TIE = 0.3, 0.1, 0.1, 1.0
@@ -99,19 +102,19 @@ def _drift(problem: Problem, ratio: Fraction) -> float:
 
 
 def search(problem: Problem) -> set[Pays]:
-    """Simple pay tables in and around the range, none of which favours the player."""
+    """Simple pay tables in and around the range. No pay that it chooses favours the player."""
     return {pays for stake in _stakes(problem) for pays in _beam(problem, stake)}
 
 
 def _stakes(problem: Problem) -> set[int]:
-    """Odds-on pays also come as 5 to 8 or 1 to 30."""
+    """The second terms to try. Besides STAKES, odds-on pays come as 5 to 8 or 1 to 30."""
     curve, target, stakes = problem.curve, problem.target, set(STAKES)
     whole = sum(p * each for p, each in zip(curve.chances, problem.shape, strict=True))
-    lows = [curve.payout(edge) / whole for edge in (target.low, target.aim, target.high)]
-    lows = [problem.shape[0] * scale for scale in lows]
+    scales = [curve.payout(edge) / whole for edge in (target.low, target.aim, target.high)]
+    lowest_pays = [problem.shape[0] * scale for scale in scales]
     # The most that a flat pay can be, for when the range is out of reach.
     flat = min(c.payout() / sum(c.chances) for c in (curve, *problem.starts) if any(c.chances))
-    for lowest in (*lows, flat):
+    for lowest in (*lowest_pays, flat):
         if 0 < lowest < 1:
             stakes |= {math.floor(1 / lowest), math.floor(1 / lowest) + 1}
             stakes |= set(range(7, 20)) if len(problem.shape) == 1 else set()
@@ -119,6 +122,7 @@ def _stakes(problem: Problem) -> set[int]:
 
 
 def _near(ideal: Fraction, stake: int) -> Iterator[Fraction]:
+    """Pays around `ideal`: in steps of 1/stake, and round numbers such as 150 or 2,000."""
     ideal = min(max(ideal, Fraction(0)), Fraction(_limits.ODDS_TERM))
     below = math.floor(ideal * stake)
     yield from (Fraction(below + step, stake) for step in (-1, 0, 1, 2))
@@ -127,9 +131,11 @@ def _near(ideal: Fraction, stake: int) -> Iterator[Fraction]:
 
 
 def _beam(problem: Problem, stake: int) -> list[Pays]:
+    """Pay tables whose second terms divide `stake`, built a tier at a time."""
     curve, target, tiers = problem.curve, problem.target, len(problem.shape)
     curves = (curve, *problem.starts)
-    aims = [curve.payout(edge) for edge in (target.aim, target.low, target.high)]
+    # A lower edge pays out more.
+    aim, fullest, leanest = (curve.payout(edge) for edge in (target.aim, target.low, target.high))
     fixed = [(i, each) for i, each in enumerate(problem.fixed) if each]
     spent = tuple(sum((c.chances[i] * each for i, each in fixed), Fraction(0)) for c in curves)
     # The pays so far, and what they and the fixed tiers pay out on each curve.
@@ -152,17 +158,18 @@ def _beam(problem: Problem, stake: int) -> list[Pays]:
             most = min([(c.payout() - paid) / w for c, paid, w in rooms if w] + ceiling)
             before = [each for each, kept in zip(pays, problem.fixed, strict=False) if not kept]
             least = max(problem.least, *floor, *before[-1:], Fraction(0))
-            ideals = {(aim - spent[0]) * share for aim in (aims[:1] if later else aims)}
+            payouts = (aim,) if later else (aim, fullest, leanest)  # the last tier tries the ends
+            ideals = {(payout - spent[0]) * share for payout in payouts}
             ideals |= {problem.shape[tier]} if problem.given and later else set()
             near = {x for i in ideals for x in _near(min(max(i, least), most), stake)}
             for each in sorted(x for x in near if least <= x <= most and is_simple(x)):
                 paid = tuple(s + c.chances[tier] * each for c, s in zip(curves, spent, strict=True))
-                score, left = _blemishes(problem, (*pays, each)), aims[0] - paid[0]
-                if later:
-                    short = aims[1] - spent[0] < each * weights[0] or left <= 0
-                    score += (
-                        1000 + float(each) if short else len(later) * _drift(problem, left / rest)
-                    )
+                score, left = _blemishes(problem, (*pays, each)), aim - paid[0]
+                overspends = fullest - spent[0] < each * weights[0] or left <= 0
+                if later and overspends:
+                    score += _DEAD_END + float(each)
+                elif later:  # how far the later tiers must now move from their shape
+                    score += len(later) * _drift(problem, left / rest)
                 grown.append((score, (*pays, each), paid))
         width = max(2, _BEAM_WORK // tiers) if later else None
         beam = [(pays, paid) for _, pays, paid in sorted(grown)[:width]]

@@ -23,6 +23,7 @@ from simcasino._model.money import show_amount
 from simcasino._model.strategy import Terms
 from simcasino._play.tally import Tally
 from simcasino._results.exact import ExactBet
+from simcasino._results.named import Named
 from simcasino._results.run import RunFindings, Trace
 from simcasino._results.sheet import Sheet
 from simcasino._run.runner import Runner, Task
@@ -84,7 +85,7 @@ def run(game: Game, actual: Game | None, sizes: Sizes, runner: Runner) -> Found[
         partial=runner.interrupted,
         verdict=verdict,
         actual=(actual.sources or [actual.name])[0] if actual else None,
-        bets=bets.results(tallies[0], level) if bets else (),
+        bets=Named(bets.results(tallies[0], level) if bets else ()),
         claims=claims,
         orders=orders.results(last, level) if orders else (),
         ties=orders.ties(last) if orders else None,

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-import numpy as np
-
 from simcasino import _limits
 from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._bisection import first_true
@@ -15,6 +13,7 @@ from simcasino._play.study import StudyJob
 from simcasino._results.study import BankrollNeeded
 from simcasino._run.runner import Runner, Task
 from simcasino._session.dealer import Dealer
+from simcasino._session.stops import Reason, stops_of
 from simcasino._stats.intervals import Estimate, proportion
 
 _SEARCH_STREAM = 1  # not the study's own dice, so that the study is a fair test of the answer
@@ -30,11 +29,11 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     """Bisects on exact chances where they are in reach, and else on one set of simulated dice."""
     setup = start.ideal.setup
     game, session = setup.machine.game, setup.session
-    if session.unlimited and not (session.win_goal or session.shooters or session.stop_loss):
+    stops = stops_of(session).without(Reason.CUT_SHORT)
+    if not stops.each:
         cause = "a session with no end meets ruin at any bankroll. Give rounds, hours or a goal."
         raise InputError(cause, Argument("risk"))
-    dealer = Dealer(setup)
-    step = int(np.max(dealer.cheapest(dealer.seat(1))))  # bankrolls are tried in these
+    step = Dealer(setup).opening_cost()  # bankrolls are tried in these
 
     @cache
     def subject(steps: int) -> Subject:
@@ -55,7 +54,7 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     most = _limits.MONEY // (step * (1 + session.rebuys))
 
     # Toward a goal that may never come, ruin levels off above zero.
-    endless = session.unlimited and not (session.shooters or session.stop_loss)
+    endless = not stops.without(Reason.GOAL).each
     least = partial(_least, risk=risk, guess=guess, most=most, may_level=endless)
 
     def money(steps: int | None) -> float | None:

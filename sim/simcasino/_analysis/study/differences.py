@@ -53,7 +53,7 @@ def _unseen_variance(sample: Sample, key: str) -> float:
     if not known:
         return max(sample.missed_variance(key), 0)
     values, chances = known
-    bankrolls, drops, _ = sample.outcomes()
+    bankrolls, drops, _ = sample.endings()
     came = bankrolls - drops if key == "net" else sample.tally.histograms[key].values
     beyond = (values < came.min()) | (values > came.max())
     return float((chances * (values - values @ chances) ** 2)[beyond].sum())

@@ -17,6 +17,7 @@ from simcasino._analysis.study.summary import summarise
 from simcasino._model.arrays import Array
 from simcasino._play.study import StudyJob
 from simcasino._play.tally import Tally
+from simcasino._results.named import Named
 from simcasino._results.study import StudyFindings
 from simcasino._run.runner import Task
 from simcasino._stats.verdict import Check, Verdict, level_for
@@ -59,7 +60,7 @@ class Outcome:
             sessions=self.tally.size,
             partial=self.tally.size < self.sessions.task.size,
             verdict=verdict,
-            strategies=tuple(summarise(each, job.marks, level) for each in self.samples),
+            strategies=Named(summarise(each, job.marks, level) for each in self.samples),
             differences=tuple(
                 difference(self.tally.part(f"{i}-{j}/"), a, b) for (i, a), (j, b) in pairs
             ),

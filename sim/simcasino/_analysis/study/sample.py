@@ -2,6 +2,11 @@
 
 A sample that has missed a rare, large result understates its own spread. So each mean's SD has a
 floor: the exact SD where that is known, and else what the rules say could have been missed.
+
+Say that 1,000 sessions each bet 1 on a jackpot of 20,000, and all lose. Their own SD is 0. But the
+stakes foretold a variance, and a few unseen jackpots would supply it, so the interval is wide.
+
+In a tally, the theoretical win, the luck and the risk are in units of 1/FINE of a chip.
 """
 
 import math
@@ -18,6 +23,7 @@ from simcasino._model.strategy import Session
 from simcasino._play.figures import BUY_INS, FINE, binned
 from simcasino._play.tally import Histogram, Tally
 from simcasino._session.played import STATISTICS, Kind, Statistic
+from simcasino._session.stops import Reason, stops_of
 from simcasino._stats.intervals import (
     Estimate,
     Z,
@@ -33,6 +39,9 @@ from simcasino._stats.tails import luck_p
 
 OFTEN = 50  # a prize that comes this many times is not rare
 _FEW_SESSIONS = 20  # a spread that rests on fewer than this is not to be trusted
+_IMPOSSIBLE = 1e-9  # a chance that no interval need allow for
+_EXPLAINED = 5  # luck of up to this many foretold SDs is chance; the verdict deals with more
+_PAST = 1.25  # how far past a second estimate an interval reaches, since that is unsure too
 _SLIGHT = 1.05  # an allowance that widens an interval by less than this is left out
 
 
@@ -88,7 +97,7 @@ class Sample:
         """
         if self.subject.exposure.steady:
             return False
-        falls, (bankrolls, drops, counts) = self.tally.histograms["drawdown"], self.outcomes()
+        falls, (bankrolls, drops, counts) = self.tally.histograms["drawdown"], self.endings()
         gaps = bankrolls - drops - self.tally.sums["net"] / self.tally.size
         by_falls = effective_size(falls.values.astype(float), falls.counts)
         return (
@@ -125,7 +134,7 @@ class Sample:
 
     def _missed_handle(self, exact: ExactSession) -> float:
         """Handle goes with length and with heavy losses, so it lacks the variance that they do."""
-        bankrolls, drops, _ = self.outcomes()
+        bankrolls, drops, _ = self.endings()
         net = exact.bankroll - exact.drop
         worse = net < (bankrolls - drops).min()
         varies = seen_sd(self.tally, "handle") > 0
@@ -151,11 +160,11 @@ class Sample:
     def _jumps(self, key: str) -> tuple[float, float]:
         """How far below and above the mean to allow for a kind of session that never came."""
         exposure, mean = self.subject.exposure, self.tally.sums[key] / self.tally.size
-        if key == "drop":
+        if key == "drop":  # anything from one buy-in to all of them
             return mean - self.session.bankroll, self.session.funds - mean
         if not self.tally.sums["rounds"]:
             return 0, 0
-        if key == "theoretical":
+        if key == "theoretical":  # the handle's jumps, at the least and the greatest edge
             down, up = self._jumps("handle")
             moves = [edge * jump * FINE for edge in exposure.edges for jump in (-down, up)]
             return max(0, -min(moves)), max(0, *moves)
@@ -163,8 +172,9 @@ class Sample:
         if key == "rounds":
             return mean * shorter, mean * longer
         least = exposure.opening if STATISTICS[key].kind is Kind.MONEY else 1
-        if key == "handle" and exposure.steady:
+        if key == "handle" and exposure.steady:  # it goes with the length
             return min(max(mean * shorter, least), mean), max(mean * longer, least)
+        # Of any other figure nothing is known: allow from none of it to twice the mean, or more.
         return mean, max(mean * max(longer, 1), least)
 
     @cached_property
@@ -180,12 +190,13 @@ class Sample:
     def _may_end_early(self) -> bool:
         """False where there is no stop, and steady stakes leave ruin out of the question."""
         session, luck, size = self.session, self.luck, self.tally.size
-        stops = session.unlimited or session.win_goal or session.stop_loss or session.shooters
-        if stops or not self.subject.exposure.steady:
+        other_stops = stops_of(session).without(Reason.LENGTH).each
+        if other_stops or not self.subject.exposure.steady:
             return True
+        # The mean loss and variance are doubled, to stand for a session that bets more than most.
         expected_loss = max(luck.total - self.tally.sums["net"], 0) / size
         room = session.funds - 2 * expected_loss - self.subject.exposure.jump
-        return luck_p(room, 2 * luck.variance / size, luck.jump) > 1e-9
+        return luck_p(room, 2 * luck.variance / size, luck.jump) > _IMPOSSIBLE
 
     @cached_property
     def _net_floor(self) -> float:
@@ -199,8 +210,8 @@ class Sample:
         # The expected loss of the bets made is a second estimate of the mean net. Where the
         # sample's own interval misses it by no more than the stakes explain, reach past it.
         gap = abs(luck.total) / math.sqrt(size)
-        if Z * seen_sd(self.tally, "luck") / FINE < gap < 5 * foretold:
-            return max(foretold, 1.25 * gap / Z)
+        if Z * seen_sd(self.tally, "luck") / FINE < gap < _EXPLAINED * foretold:
+            return max(foretold, _PAST * gap / Z)
         return floor
 
     @property
@@ -251,14 +262,14 @@ class Sample:
         found = around(float(hold), sd * size / sums["drop"], size, exact)
         return found if found.high is None else replace(found, high=min(found.high, 1.0))
 
-    def outcomes(self) -> tuple[Ints, Ints, Ints]:
+    def endings(self) -> tuple[Ints, Ints, Ints]:
         """Each binned final bankroll and drop that came, and the number of such sessions."""
         seen = self.tally.histograms["outcome"]
         bankrolls, buy_ins = np.divmod(seen.values, BUY_INS)
         return bankrolls, buy_ins * self.session.bankroll, seen.counts
 
     def finals(self) -> Histogram:
-        bankrolls, _, counts = self.outcomes()
+        bankrolls, _, counts = self.endings()
         return Histogram.merging(bankrolls, counts)
 
     @cached_property
@@ -275,6 +286,7 @@ class Sample:
         if not (known := self.exact_finals):
             return None
         below = np.cumsum(known[1])
+        # Up to ESCAPE of the probability is missing from exact values.
         at = min(int(np.searchsorted(below, share - ESCAPE)), len(below) - 1)
         return int(known[0][at]), float(below[at])
 

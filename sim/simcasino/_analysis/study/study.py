@@ -14,6 +14,7 @@ from simcasino._analysis.study.summary import band_of
 from simcasino._analysis.terms import session_of
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy, Terms
+from simcasino._results.named import Named
 from simcasino._results.study import BankrollNeeded, StudyFindings
 from simcasino._run.runner import Runner
 from simcasino._stats.verdict import judge
@@ -55,7 +56,7 @@ def study(
         band_of(sample, asked.hold_over, asked.seats) if asked.hold_over else None
         for sample in outcome.samples
     ]
-    answered = tuple(
+    answered = Named(
         replace(figures, hold_band=band, needed=answer)
         for figures, band, answer in zip(found.strategies, bands, needed, strict=True)
     )

@@ -47,7 +47,7 @@ class Subject:
     def solved(self) -> ExactSession | str:
         """The exact result, or why there is none."""
         try:
-            return solve_session(self.ideal.setup, self.ideal.table)
+            return solve_session(self.ideal.setup, self.ideal.lookup)
         except TooLargeError as error:
             return str(error)
 

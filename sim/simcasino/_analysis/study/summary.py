@@ -132,7 +132,7 @@ def band_of(played: Sample, sessions: int, seats: int) -> HoldBand:
     if exact := played.exact:
         bankroll, drop, chance = exact.bankroll, exact.drop, exact.chance
     else:
-        bankroll, drop, counts = played.outcomes()
+        bankroll, drop, counts = played.endings()
         chance = counts / played.tally.size
     win = (drop - bankroll).astype(float)
     if not exact:  # binning moves the mean a little, and a narrow band would show it

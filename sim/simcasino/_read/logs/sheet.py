@@ -17,7 +17,7 @@ from simcasino._read.text import read_text
 if TYPE_CHECKING:
     import polars as pl
 
-SAMPLE = 300  # rows from which the layout is worked out
+SAMPLE = 300  # rows from which the file's shape is worked out
 _BLANK = r"^[\s,;|\"\x1a\u200b\ufeff]*$|^[\s|:+]*[-=]{3}[-=\s|:+]*$|^```\w*\s*$"
 _COMMENT = r'^\s*"?#'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|[A-Z/0]+[!?])'
