@@ -1,5 +1,7 @@
 """Seating a strategy written inline, and playing given rolls."""
 
+from functools import cache
+
 import simcasino
 from simcasino._analysis.fit import fitted
 from simcasino._analysis.study.subject import prepare
@@ -7,9 +9,11 @@ from simcasino._read.game.game import read_game
 from simcasino._read.nodes import parse_yaml
 from simcasino._read.strategy.strategy import find_strategy, read_strategy
 
+_bundled, _loaded = cache(read_game), cache(simcasino.load_game)
+
 
 def seated(game, strategy, session):
-    game = read_game(game)
+    game = _bundled(game) if isinstance(game, str) else read_game(game)
     if ":" in strategy:
         chosen = read_strategy(parse_yaml(strategy, "inline"), game, "inline")
     else:
@@ -23,4 +27,5 @@ def replay(write, game, strategy, rolls, bankroll=100, **terms):
     header = ",".join(f"d{i + 1}" for i in range(len(faces[0])))
     log = write("\n".join([header, *(",".join(map(str, roll)) for roll in faces)]), "rolls.csv")
     named = write(strategy, "strategy.yaml") if ":" in strategy else strategy
+    game = _loaded(game) if isinstance(game, str) else game
     return simcasino.replay(game, log, strategy=named, bankroll=bankroll, **terms)

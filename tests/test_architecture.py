@@ -9,7 +9,14 @@ import pytest
 from support import ROOT
 
 PACKAGE = ROOT / "sim" / "simcasino"
-BASICS = {"_version", "_limits", "_errors", "_files", "_bisection"}  # any package may use these
+BASICS = {
+    "_version",
+    "_limits",
+    "_errors",
+    "_files",
+    "_bisection",
+    "_progress",
+}  # any package may use these
 MAY_IMPORT = {
     **{name: set() for name in BASICS},
     "_model": set(),
@@ -58,7 +65,7 @@ def test_each_package_imports_only_what_it_may():
     [
         (["--help"], {"numpy", "yaml"}),
         (["exact", "sicbo"], {"scipy", "polars", "matplotlib"}),
-        (["run", "sicbo"], {"scipy.stats", "polars", "matplotlib", "distributed", "loky"}),
+        (["run", "sicbo"], {"scipy.stats", "polars", "matplotlib", "distributed", "loky", "numba"}),
     ],
 )
 def test_heavy_imports_wait(args, unwanted):

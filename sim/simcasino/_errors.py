@@ -117,6 +117,10 @@ class Interrupted(KeyboardInterrupt):
         self.partial = partial
 
 
+class NothingGathered(KeyboardInterrupt):
+    """Ctrl-C before there was any result. Its text, if it has one, says how far the work got."""
+
+
 def first_few(names: Sequence[str]) -> str:
     more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     return ", ".join(names[:3]) + more

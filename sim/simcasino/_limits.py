@@ -24,6 +24,7 @@ EXPRESSION_TERMS = 2_000
 EXPRESSION_DEPTH = 60
 NUMBER = 10**15  # any whole number in an expression
 MONEY = 10**15  # chips in one bankroll, stake or prize
+HANDLE = 10**18  # chips in one session
 ODDS_TERM = 10**9  # numerator or denominator of a pay
 
 ROUNDS = 10**17

@@ -1,3 +1,3 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 STREAM_VERSION = 1  # of what a seed produces: see _play/stream.py

@@ -157,11 +157,11 @@ def test_results_convert_to_frames_and_json():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rounds": "ten"}, "--rounds"),
+        ({"rounds": "ten"}, "^rounds: "),
         ({"rounds": 0}, "too small"),
         ({"rounds": 10, "precision": "1%"}, "one or the other"),
         ({"actual": "craps3d5"}, "no bet in common"),
-        ({"seed": -1}, "--seed"),
+        ({"seed": -1}, "^seed: "),
     ],
 )
 def test_bad_arguments_are_named(options, message):

@@ -177,7 +177,7 @@ def test_money_is_in_the_games_units(write):
         ({"bets": None}, "say what to bet"),
         ({"system": "martingal"}, 'Did you mean "martingale"'),
         ({"rounds": 5, "hours": 1}, "Give one of them"),
-        ({"strategy": {"bets": {"a": 1}}}, "give a path for the strategy, not a dict"),
+        ({"strategy": 5}, "^strategy: give a path for the strategy, .* not an int"),
         ({"play_out": "never"}, "not understood"),
         ({"shooters": 2}, "has none"),
         ({"bankroll": 10.5}, "Use 10 or 11"),

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from simcasino import InputError
 from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
-from simcasino._play.study import Player, StudyJob
+from simcasino._play.player import Player
+from simcasino._play.study import StudyJob
 from simcasino._read import numbers
 from simcasino._read.game.game import game_from_text
 from simcasino._read.nodes import parse_yaml

@@ -12,7 +12,7 @@ from unittest.mock import Mock, call
 import pytest
 
 import simcasino
-from simcasino._play import leap
+from simcasino._play import sessions
 from simcasino._run import runner, worker
 
 WORK = {
@@ -105,7 +105,7 @@ def test_a_failed_worker_never_shortens_a_run_in_silence():
     ids=["rounds", "sessions", "long sessions"],
 )
 def test_memory_is_flat(work, size, monkeypatch):
-    monkeypatch.setattr(leap, "_LEAP_ROLLS", 1 << 17)  # so that the shorter run fills it too
+    monkeypatch.setattr(sessions, "_MOST_ROLLS", 1 << 17)  # so that the shorter run fills it too
 
     def peak(n):
         tracemalloc.start()
@@ -115,7 +115,7 @@ def test_memory_is_flat(work, size, monkeypatch):
         finally:
             tracemalloc.stop()
 
-    work(10)  # imports
+    work(size)  # imports
     assert peak(10 * size) <= 1.2 * peak(size)
 
 

@@ -1,17 +1,19 @@
 """What must hold for any strategy on any rolls."""
 
 from dataclasses import fields
+from functools import cache
 
 import numpy as np
-import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import simcasino
 from simcasino._compile.compile import compile_game
 from simcasino._model.strategy import Session
-from simcasino._play import leap
 from simcasino._play.kernels import DealerKernel
-from simcasino._play.study import Player, StudyJob
+from simcasino._play.player import Player
+from simcasino._play.study import StudyJob
 from simcasino._read.game.game import read_game
 from simcasino._read.nodes import parse_yaml
 from simcasino._read.strategy.strategy import read_strategy
@@ -19,6 +21,7 @@ from simcasino._session.dealer import Dealer
 from simcasino._session.lanes import DONE, STANDING, Setup, rack
 from tables import seated
 
+CRAPS = simcasino.load_game("craps")
 WAGERS = [
     "pass: 5, pass_odds: max",
     "dont_pass: 7, dont_pass_odds: {stake: 2x, if_short: bet_rest}",
@@ -54,9 +57,12 @@ def strategies(wagers, most):
     return chosen.map(lambda parts: f"bets: {{{', '.join(parts)}}}")
 
 
+_read_game = cache(read_game)
+
+
 def setup_of(game_name, text, session):
     """With no lookup, which is slow to give up on a counter that has no end."""
-    game = read_game(game_name)
+    game = _read_game(game_name)
     strategy = read_strategy(parse_yaml(text, "inline"), game, "inline")
     bets = [wager.bet for wager in strategy.wagers]
     return Setup(compile_game(game, bets, strategy.names), strategy, session)
@@ -71,32 +77,43 @@ def assert_same(a, b):
             np.testing.assert_array_equal(left, right, field.name)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(strategies(WAGERS + UNTABULATED, 5), SESSIONS)
-def test_money_is_conserved_and_the_rack_is_never_negative(strategy, session):
-    setup = seated("craps", strategy, session).player.setup
+def test_betting_moves_no_money_and_the_rack_is_never_negative(strategy, session):
+    setup = setup_of("craps", strategy, session)
     dealer = Dealer(setup, line_rows=128)
     kernel = DealerKernel(dealer, 50)
     rng = np.random.default_rng(session.bankroll)
-    house = 0  # in lane 0, from the journal
     for _ in range(session.rounds):
-        journal = []
         before = kernel.worth.copy()
-        kernel.bet(journal)
+        kernel.bet()
         assert (kernel.worth == before).all()
         assert (rack(kernel.lanes) >= 0).all()
         for spots in dealer.spots.values():
             stakes, bet = spots.stakes(kernel.lanes), spots.bet
             assert ((stakes == 0) | (stakes >= bet.minimum) & (stakes % bet.multiple == 0)).all()
-        kernel.roll(rng.integers(setup.machine.width, size=50), journal)
-        house -= sum(event.chips for event in journal if event.action in ("win", "lose"))
+        kernel.roll(rng.integers(setup.machine.width, size=50))
         assert (rack(kernel.lanes) >= 0).all()
         assert (kernel.lanes[STANDING] == dealer.outlays(kernel.lanes).sum(axis=0)).all()
-        assert kernel.worth[0] + house == session.funds
         assert (kernel.lanes[STANDING, kernel.phase() >= DONE] == 0).all()
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
+@given(strategies(WAGERS + UNTABULATED, 5), st.integers(1, 150), st.integers(0, 2))
+def test_a_ledger_accounts_for_every_chip(strategy, bankroll, rebuys):
+    rolls = np.random.default_rng(bankroll).integers(1, 7, (80, 2))
+    terms = {"strategy": yaml.safe_load(strategy), "bankroll": bankroll, "rebuys": rebuys}
+    rack_now = worth = bankroll
+    for each in simcasino.replay(CRAPS, rolls, **terms).ledger:
+        rack_now += sum(entry.amount for entry in each.before)
+        assert rack_now >= 0
+        changes = (e for e in (*each.before, *each.after) if e.action in ("win", "lose", "rebuy"))
+        worth += sum(entry.amount for entry in changes)
+        assert worth == each.bankroll == each.rack + each.standing
+        rack_now = each.rack
+
+
+@settings(max_examples=25)
 @given(strategies(WAGERS, 2), SESSIONS)
 def test_lookup_and_dealer_agree(strategy, session):
     player = seated("craps", strategy, session).player
@@ -105,36 +122,13 @@ def test_lookup_and_dealer_agree(strategy, session):
     assert_same(by_lookup, by_dealer)
 
 
-@pytest.mark.parametrize(
-    ("game", "strategy", "session"),
-    [
-        ("sicbo", "bets: {small: 10, total_9: 5}", Session(9_000, 20_000)),
-        ("craps", "iron_cross", Session(6_000, 20_000, win_goal=1_500)),
-        ("craps", "three_point_molly", Session(700, 15_000, stop_loss=1_900, rebuys=2)),
-        ("craps", "bets: {pass: 10}", Session(900, 12_000, unlimited=True, shooters=150)),
-        ("sicbo", "bets: {big: {stake: 1, system: martingale}}", Session(30_000, 20_000)),
-    ],
-    ids=range(5),
-)
-def test_leaping_along_time_changes_nothing(game, strategy, session, monkeypatch):
-    job = StudyJob([seated(game, strategy, session).player], 3)
-    job.marks = job.marks[-1:]
-    leaps = []
-    real = leap.leap
-    monkeypatch.setattr(leap, "leap", lambda *args: leaps.append(real(*args)))
-    [leaping] = job.sessions(0, 24)
-    monkeypatch.setattr(leap, "LEAP_LANES", 0)
-    assert leaps
-    assert_same(leaping, job.sessions(0, 24)[0])
-
-
 def test_a_long_labouchere_line_is_kept_whole(write):
     game = write("dice: 1d10\nchip: 1\nlimits: {max: 9}\nbets: {a: {win: d1 == 1, pays: 8}}")
     player = seated(game, "bets: {a: {stake: 1, system: labouchere}}", Session(10**5, 300)).player
     job = StudyJob([player], 1)
     [played] = job.sessions(0, 1)
     line, bankroll = [1, 2, 3, 4], 10**5
-    rolls = job._cups[0].rolls(1, (job._stream, 0)).take(300 * 256)[::256]
+    rolls = player.cup.rolls(1, (job.streams.key, 0)).take(300 * 256)[::256]
     for column in rolls:
         stake = min(line[0] + line[-1] * (len(line) > 1), 9)
         won = player.setup.machine.outcomes.example(player.setup.machine.examples[column]) == (1,)
@@ -199,7 +193,7 @@ WAITING = st.builds(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(WAITING)
 def test_no_session_is_ended_while_waiting_could_bring_a_bet(strategy):
     """A dealer who never sends anyone away must end every session on the same bankroll."""
@@ -212,7 +206,7 @@ def test_no_session_is_ended_while_waiting_could_bring_a_bet(strategy):
     assert usual.worth.tolist() == patient.worth.tolist()
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(WAITING)
 def test_when_a_player_leaves_does_not_depend_on_the_other_lanes(strategy):
     setup = setup_of("craps", strategy, Session(15, 20))

@@ -53,6 +53,9 @@ class Shown(Findings):
         """The object that the command prints with --json."""
         return data.to_json(self._view.payload(self))
 
+    def _json_pieces(self) -> Iterator[str]:
+        return data.json_pieces(self._view.payload(self))
+
     def frames(self) -> "dict[str, pl.DataFrame]":
         """Every table of the result, by name."""
         return {name: data.to_frame(rows) for name, rows in self._view.tables(self).items() if rows}

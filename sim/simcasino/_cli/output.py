@@ -14,6 +14,7 @@ from simcasino._cli.exits import CLOSED_PIPE, INTERRUPTED, CheckFailed
 from simcasino._cli.flags import flag_of, with_flags
 from simcasino._cli.streams import discard
 from simcasino._errors import Interrupted
+from simcasino._progress import Announcement
 from simcasino._report.document import Document
 from simcasino._report.terminal import plain, show
 
@@ -55,10 +56,16 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         redirect_stdout=False,
     )
     tasks: dict[tuple[str, int], TaskID] = {}
+    announced: set[str] = set()
     due = time.monotonic() + (_QUIET_SECONDS if console.is_terminal else _LOG_SECONDS)
 
     def update(label: str, done: int, total: int) -> None:
         nonlocal due
+        if isinstance(label, Announcement):
+            if label not in announced:
+                announced.add(label)
+                say(plain(label))
+            return
         if time.monotonic() < due:
             return
         if not console.is_terminal:
@@ -80,12 +87,13 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
             bar.stop()
 
 
-def present(content: Document | str) -> None:
+def present(content: Document | str | Iterator[str]) -> None:
     try:
-        if isinstance(content, str):
-            print(content, flush=True)
-        else:
+        if isinstance(content, Document):
             show(content, _Terminal())
+        else:
+            sys.stdout.writelines([content] if isinstance(content, str) else content)
+            print(flush=True)
     except BrokenPipeError:
         discard(sys.stdout)
         sys.exit(CLOSED_PIPE)
@@ -103,11 +111,17 @@ def finish(
         result = work()
     except Interrupted as stopped:
         result, interrupted = stopped.partial, True
+    except KeyboardInterrupt as stopped:
+        say(plain(str(stopped) or "Stopped before there was any result."))
+        sys.exit(INTERRUPTED)
     result = replace(result, warnings=tuple(map(with_flags, result.warnings)))
     for warning in result.warnings:
         complain("warning", warning)
     try:
-        present(result.to_json() if as_json else result._view.document(result, full).spelt(flag_of))
+        if as_json:
+            present(result._json_pieces())
+        else:
+            present(result._view.document(result, full).spelt(flag_of))
     finally:
         if save:  # even if the pipe has closed
             save(result)

@@ -21,6 +21,7 @@ Names = Callable[[str], Value]
 
 _READING = re.compile(r"(?:total|high|low)(?::[\d,]+)?|all_same|d\d+|count:-?\d+")
 SET_SIZE = 62  # a set is a bit mask in an int64
+LARGEST_PRODUCT = 4 * _limits.NUMBER  # so that no sum within the limit on terms can wrap
 
 
 class Name(str):
@@ -173,8 +174,7 @@ def _short_circuit(expr: Expr, names: Names, live: Value) -> Value:
 
 def _checked(expr: Expr, live: Value, a: Value, b: Value = None) -> Value:
     if expr.op == "*":
-        # Products are bounded, so that no sum within the limit on terms can wrap.
-        largest = 4 * _limits.NUMBER
+        largest = LARGEST_PRODUCT
         if int(np.max(np.abs(a), initial=0)) * int(np.max(np.abs(b), initial=0)) > largest:
             large = np.abs(np.multiply(a, b, dtype=np.float64)) > largest
             _fail_where(large, live, f"this product passes the limit of {largest:,}", expr)

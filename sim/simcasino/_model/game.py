@@ -32,6 +32,11 @@ class Prize:
     label: str = remark("")
     written: tuple[Place, ...] = remark(())
 
+    @property
+    def gain(self) -> Fraction:
+        """On one unit of stake, before any commission."""
+        return (self.amount or Fraction(0)) * (-1 if self.result == "lose" else 1)
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -86,6 +91,12 @@ class Bet:
         if self.commission and self.commission.up_front and self.pays:
             return 1 + self.commission.share(self.pays[0])
         return Fraction(1)
+
+    def charged_on(self, prize: Prize) -> Fraction | None:
+        """The pays from which this prize's commission is worked out, if it bears one."""
+        if self.commission and self.commission.up_front and self.pays:
+            return None if prize.result == "push" else self.pays[0]
+        return prize.amount if self.commission and prize.result == "win" else None
 
     def net(self, prize: Prize) -> Fraction:
         """What the player gains for each unit of outlay, before rounding to chips."""

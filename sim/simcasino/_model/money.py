@@ -74,10 +74,14 @@ def scale(chips: Ints, numerators: Array | int, denominator: int) -> tuple[Ints,
 
 def check_money(chips: Array) -> None:
     if chips.max(initial=0) > _limits.MONEY:
-        raise InputError(
-            f"a win or a bankroll has passed the limit of {_limits.MONEY:,} chips. Set a table "
-            "maximum or a win goal, or use a larger chip."
-        )
+        raise too_much_money()
+
+
+def too_much_money() -> InputError:
+    return InputError(
+        f"a win or a bankroll has passed the limit of {_limits.MONEY:,} chips. Set a table "
+        "maximum or a win goal, or use a larger chip."
+    )
 
 
 @dataclass(frozen=True)

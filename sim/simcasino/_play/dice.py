@@ -1,13 +1,47 @@
 """The dice of many sessions at once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from simcasino._model.arrays import Array, Ints
 from simcasino._play.rolls import Rolls
 
-_DRAW = 1 << 15  # rolls drawn from one stream at once
+_DRAW = 1 << 15  # rolls drawn from one stream at once, where that many may be wanted
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """Some rounds for some sessions, as their streams dealt them."""
+
+    drawn: Array  # (streams, rounds drawn, sessions of a stream)
+    rounds: slice  # those that are to be played now
+    streams: Ints  # for each lane
+    members: Ints
+
+    @property
+    def outcomes(self) -> Array:
+        return self.drawn.reshape(-1)
+
+    @property
+    def stride(self) -> int:
+        """In `outcomes`, from one round of a session to its next."""
+        return int(self.drawn.shape[2])
+
+    @property
+    def starts(self) -> Ints:
+        """In `outcomes`, each lane's first round."""
+        starts: Ints = (self.streams * self.drawn.shape[1] + self.rounds.start) * self.stride
+        return starts + self.members
+
+    def by_round(self) -> Array:
+        """With shape (rounds, lanes)."""
+        block = self.drawn[:, self.rounds].transpose(1, 0, 2)
+        block = block.reshape(len(block), -1)
+        if block.shape[1] == len(self.streams):
+            return block
+        return block.take(self.streams * self.stride + self.members, axis=1)
 
 
 class SessionDice:
@@ -16,33 +50,48 @@ class SessionDice:
     So a session's dice do not depend on the strategy, or on how the others fare.
     """
 
-    def __init__(self, streams: Sequence[Rolls], group: int) -> None:
+    def __init__(self, streams: Sequence[Rolls], group: int, kind: np.dtype[np.generic]) -> None:
         self._streams = streams
         self._group = group
-        self._ready: Array = np.zeros((0, 0), np.uint8)
-        self._ids: Ints = np.zeros(0, np.int64)
+        self._live: Ints = np.arange(len(streams))  # the streams in `_drawn`
+        self._drawn: Array = np.zeros((len(streams), 0, group), kind)
+        self._used = 0  # rounds
 
     def breadth(self, ids: Ints) -> int:
-        """The rolls drawn each round to serve these sessions."""
-        return len(np.unique(ids // self._group)) * self._group
+        """The rolls drawn each round to serve these sessions, whose ids rise."""
+        return (1 + int(np.count_nonzero(np.diff(ids // self._group)))) * self._group
 
-    def take(self, rounds: int, ids: Ints, ahead: int) -> Array:
-        """Outcomes with shape (rounds, len(ids)). Up to `ahead` rounds may be drawn early."""
-        if len(ids) < len(self._ids):
-            self._ready = self._ready.take(np.searchsorted(self._ids, ids), axis=1)
-        self._ids = ids
-        if len(self._ready) < rounds:
-            more = max(rounds - len(self._ready), min(ahead, _DRAW // self._group, 512))
-            fresh = self._draw(more, ids)
-            self._ready = np.vstack((self._ready, fresh)) if len(self._ready) else fresh
-        block, self._ready = self._ready[:rounds], self._ready[rounds:]
-        return block
+    def take(self, rounds: int, ids: Ints, ahead: int) -> Dealt:
+        """Up to `ahead` rounds may be drawn at once, if that saves time."""
+        streams = ids // self._group
+        if self._used + rounds > self._drawn.shape[1]:
+            self._draw(
+                np.unique(streams), max(rounds, min(ahead, max(rounds + 64, _DRAW // self._group)))
+            )
+        self._used += rounds
+        slots = np.zeros(len(self._streams), np.int64)
+        slots[self._live] = np.arange(len(self._live))
+        played = slice(self._used - rounds, self._used)
+        return Dealt(self._drawn, played, slots.take(streams), ids - streams * self._group)
 
-    def _draw(self, rounds: int, ids: Ints) -> Array:
-        groups, member = np.divmod(ids, self._group)
-        live, slot = np.unique(groups, return_inverse=True)
-        drawn = [self._streams[group].take(rounds * self._group) for group in live.tolist()]
-        block = np.hstack([rolls.reshape(rounds, self._group) for rolls in drawn])
-        if block.shape[1] == len(ids):
-            return block
-        return block.take(slot * self._group + member, axis=1)
+    def _draw(self, live: Ints, rounds: int) -> None:
+        """Makes this many rounds ready, with those that are still unused."""
+        unused = self._drawn[np.searchsorted(self._live, live), self._used :]
+        self._drawn = np.empty((len(live), rounds, self._group), unused.dtype)
+        self._drawn[:, : unused.shape[1]] = unused
+        for fresh, stream in zip(self._drawn[:, unused.shape[1] :], live.tolist(), strict=True):
+            fresh[:] = self._streams[stream].take(fresh.size).reshape(fresh.shape)
+        self._live, self._used = live, 0
+
+    def saved(self) -> dict[str, Array]:
+        saved = {"live": self._live, "drawn": self._drawn[:, self._used :]}
+        for stream in self._live.tolist():
+            for i, part in enumerate(self._streams[stream].parts):
+                saved[f"{stream}.{i}.state"], saved[f"{stream}.{i}.spare"] = part.saved()
+        return saved
+
+    def restore(self, saved: dict[str, Array]) -> None:
+        self._live, self._drawn, self._used = saved["live"], saved["drawn"], 0
+        for stream in self._live.tolist():
+            for i, part in enumerate(self._streams[stream].parts):
+                part.restore(saved[f"{stream}.{i}.state"], saved[f"{stream}.{i}.spare"])

@@ -1,29 +1,36 @@
 """The interface of a kernel: some way of playing a batch of sessions, one to a lane.
 
-`play_sessions` drives any kernel in the same way. It calls `advance`, then `check_length`. It reads
+A `Batch` drives any kernel in the same way. It calls `advance`, then `check_length`. It reads
 `phase`, and with `take` it parts the lanes that are over from those that go on.
 
 A new kernel says where its sessions stand (`worth`, `phase`, `reserve`), ends their betting when
-told (`_leave`), and plays a block of outcomes (`play`). After each round it must keep the measures
-and meet the stops on the net: `end_round` does both, or it may work on `measured`, `floor` and
-`ceiling` itself. It must give what the dealer gives, chip for chip, and a lane that is over must
-stay as it is, whatever is rolled.
+told (`_leave`), and plays a block of outcomes (`play`) or many blocks at once (`advance`). After
+each round it must keep the measures and meet the stops on the net: `end_round` does both, or it
+may work on `measured`, `floor` and `ceiling` itself. It must give what the dealer gives, chip for
+chip, and a lane that is over must stay as it is, whatever is rolled.
 """
 
 import copy
 from abc import ABC, abstractmethod
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
+from simcasino import _limits
+from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, Mask
 from simcasino._model.strategy import Session
-from simcasino._play.dice import SessionDice
+from simcasino._play.dice import Dealt
 from simcasino._session.lanes import Books
 from simcasino._session.measures import MEASURES, by_name
 from simcasino._session.stops import NEVER, Gauge, Reason, stops_of
 
-_BLOCK = 32  # rounds
+BLOCK = 32  # rounds whose floats a lookup sums apart; part of what a seed produces
+
+
+def too_much_handle() -> InputError:
+    return InputError(f"a session's handle has passed the limit of {_limits.HANDLE:,} chips")
 
 
 class Kernel(ABC):
@@ -65,13 +72,19 @@ class Kernel(ABC):
 
     @abstractmethod
     def play(self, block: Array) -> None:
-        """`block` has the outcomes, with shape (rounds, lanes), for up to 512 rounds."""
+        """`block` has the outcomes, with shape (rounds, lanes), for up to BLOCK rounds."""
 
-    def advance(self, dice: SessionDice, most: int, ahead: int) -> int:
-        """Plays up to `most` rounds, and says how many. Dice may be drawn `ahead` rounds early."""
-        rounds = min(most, _BLOCK)
-        self.play(dice.take(rounds, self.ids, ahead))
-        return rounds
+    def advance(self, dealt: Dealt, pauses: Ints) -> Ints:
+        """Plays to the last pause. Returns the bankrolls at each, with shape (pauses, lanes).
+
+        Blocks start afresh at each pause.
+        """
+        outcomes, noted = dealt.by_round(), []
+        for start, end in pairwise([0, *pauses.tolist()]):
+            for first in range(start, end, BLOCK):
+                self.play(outcomes[first : min(first + BLOCK, end)])
+            noted.append(self.bankroll())
+        return np.array(noted)
 
     def bankroll(self) -> Ints:
         """In chips."""
@@ -95,9 +108,12 @@ class Kernel(ABC):
         if reason := self.stops.reason(Gauge.ROUNDS, rounds):
             self._stop(np.arange(len(self.ids)), np.full(len(self.ids), reason))
 
+    def reasons_at(self, worth: Ints) -> Ints:
+        """The stop on the net that each worth meets."""
+        return self.stops.reason(Gauge.NET, worth * self.unit - self.session.funds)
+
     def _stop_for_net(self, at: Ints) -> None:
-        net = self.worth[at] * self.unit - self.session.funds
-        self._stop(at, self.stops.reason(Gauge.NET, net))
+        self._stop(at, self.reasons_at(self.worth[at]))
 
     def _stop(self, at: Ints, reasons: Ints) -> None:
         betting = self._leave(at)
@@ -111,7 +127,6 @@ class Kernel(ABC):
             setattr(part, name, getattr(self, name).take(at, axis=-1))
         return part
 
-    def put(self, at: Ints, part: Self) -> None:
-        """Takes back lanes that were played apart."""
-        for name in self._ARRAYS:
-            getattr(self, name)[..., at] = getattr(part, name)
+    def arrays(self) -> dict[str, Array]:
+        """All that its lanes hold, by the names of the attributes."""
+        return {name: getattr(self, name) for name in self._ARRAYS}

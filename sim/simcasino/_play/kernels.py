@@ -8,7 +8,6 @@ from simcasino._play.kernel import Kernel
 from simcasino._session.dealer import Dealer
 from simcasino._session.lanes import PHASE, PLAYING, RESERVE, WORTH, Books
 from simcasino._session.lookup import COUNTS, GAIN, OFFSET, TOP, Lookup, unpacked
-from simcasino._session.turn import Event
 
 
 class DealerKernel(Kernel):
@@ -33,13 +32,13 @@ class DealerKernel(Kernel):
     def _leave(self, at: Ints) -> Mask:
         return self.dealer.leave(self.lanes, at)
 
-    def bet(self, journal: list[Event] | None = None) -> None:
+    def bet(self) -> None:
         """The first half of a round."""
-        self.dealer.bet(self.lanes, Books(self.counts, self.expected), journal)
+        self.dealer.bet(self.lanes, Books(self.counts, self.expected))
 
-    def roll(self, outcomes: Array, journal: list[Event] | None = None) -> None:
+    def roll(self, outcomes: Array) -> None:
         """The second half."""
-        self.dealer.settle(self.lanes, outcomes, Books(self.counts, self.expected), journal)
+        self.dealer.settle(self.lanes, outcomes, Books(self.counts, self.expected))
         self.end_round()
 
     def play(self, block: Array) -> None:

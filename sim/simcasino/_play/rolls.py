@@ -18,6 +18,10 @@ class Rolls(Protocol):
     def take(self, count: int) -> Array:
         """The outcome columns of the next `count` rounds."""
 
+    @property
+    def parts(self) -> list[Uniform]:
+        """The sequences that it draws on."""
+
 
 class Cup:
     """The dice of a machine, ready to roll. What a stream rolls depends on the dice alone."""
@@ -26,6 +30,7 @@ class Cup:
         self._dice = machine.game.dice
         self._outcomes = machine.outcomes
         self.width = machine.width
+        self.kind = np.dtype(np.uint8 if machine.width <= 256 else np.uint32)  # for a kernel
         self._columns = machine.column_of.astype(np.min_scalar_type(machine.width - 1))
         self._size = roll_count(self._dice)
         self._lookup: Array | None = None
@@ -99,6 +104,10 @@ class _DieByDie:
             faces = _face_at(die, np.arange(die.total_ways)) if die.total_ways <= 4096 else None
             stream = Uniform(bit_generator(seed, (*key, position)), die.total_ways, faces)
             self._streams.append((stream, die if faces is None else None))
+
+    @property
+    def parts(self) -> list[Uniform]:
+        return [stream for stream, _ in self._streams]
 
     def take(self, count: int) -> Array:
         block = _FACES_AT_ONCE // len(self._streams)

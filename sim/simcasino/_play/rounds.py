@@ -10,6 +10,7 @@ from simcasino._compile.track import Track, track_of
 from simcasino._model.arrays import Ints
 from simcasino._model.game import Game
 from simcasino._model.identity import digest
+from simcasino._play.job import Job
 from simcasino._play.orders import play_orders
 from simcasino._play.rolls import Cup, Rolls
 from simcasino._play.tally import Histogram, Tally
@@ -20,16 +21,13 @@ _LANES = 2048
 _STEPS_AT_ONCE = 64
 
 
-@dataclass(frozen=True, eq=False)
-class OrdersJob:
-    game: Game
-    seed: int
-    chunk_size: int = 1 << 23
-    nanoseconds: float = 12
-
-    @property
-    def identity(self) -> str:
-        return digest("orders", self.game.hash)
+class OrdersJob(Job):
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game = game
+        self.seed = seed
+        self.identity = digest("orders", game.hash)
+        self.chunk_size = 1 << 23
+        self.nanoseconds = 12
 
     def play(self, index: int, size: int) -> Tally:
         lowest_first = self.game.order == "lowest_first"
@@ -45,7 +43,7 @@ class BetCounts:
     lanes: int  # the separate runs of rolls that the rounds were played in
 
 
-class BetsJob:
+class BetsJob(Job):
     """All the bets see the same rolls.
 
     A bet with no memory is settled at the end, on the counts of outcomes. Any other is followed

@@ -3,70 +3,110 @@
 import numpy as np
 
 from simcasino import _limits
-from simcasino._errors import InputError
-from simcasino._model.arrays import Ints
+from simcasino._model.arrays import Array, Ints
 from simcasino._model.money import check_money
 from simcasino._play.dice import SessionDice
-from simcasino._play.kernel import Kernel
-from simcasino._session.lanes import DONE, HANDLE
+from simcasino._play.kernel import BLOCK, Kernel, too_much_handle
+from simcasino._session.lanes import DONE, HANDLE, Books
+from simcasino._session.measures import MEASURES, by_name
 from simcasino._session.played import Played
 from simcasino._session.stops import Gauge
 
 _PLAY_OUT = 8  # rounds at a time, once the betting is over
+_FIRST_STEP = 512  # rounds; steps grow from this, so that few dice go to sessions that end early
+_MOST_ROLLS = 1 << 23  # held at once
 
 
-def play_sessions(kernel: Kernel, dice: SessionDice, marks: Ints) -> Played:
-    """`marks` are the rounds after which each bankroll is noted, in rising order."""
-    played = _blank(kernel, len(marks))
-    length = kernel.stops.room(Gauge.ROUNDS).ceiling
-    now = marked = 0
-    while len(kernel.ids):
-        pause = length if now < length else now + _PLAY_OUT
-        if marked < len(marks):
-            pause = min(pause, int(marks[marked]))
-        now += kernel.advance(dice, pause - now, ahead=max(length - now, 2 * _PLAY_OUT))
-        _check_limits(kernel)
-        if marked < len(marks) and now == marks[marked]:
-            played.along[marked] = played.bankroll
-            played.along[marked, kernel.ids] = kernel.bankroll()
-            marked += 1
-        kernel.check_length(now)
+def blank(sessions: int, marks: int) -> Played:
+    books, ends = Books.blank(sessions), np.zeros((4, sessions), np.int64)
+    measured, along = (np.zeros((rows, sessions), np.int64) for rows in (len(MEASURES), marks))
+    return Played(ends[0], ends[1], ends[2], ends[3], measured, books.counts, books.expected, along)
+
+
+class Batch:
+    """Fills in `played`, a step at a time.
+
+    `marks` are the rounds after which each bankroll is noted, in rising order. `work` is about
+    how many rounds, over all the lanes, a step should play.
+    """
+
+    def __init__(
+        self, kernel: Kernel, dice: SessionDice, marks: Ints, played: Played, work: int
+    ) -> None:
+        self.kernel = kernel
+        self.now = 0  # rounds
+        self._dice = dice
+        self._marks = marks
+        self._played = played
+        self._work = work
+        self._length = kernel.stops.room(Gauge.ROUNDS).ceiling
+
+    @property
+    def live(self) -> int:
+        return len(self.kernel.ids)
+
+    @property
+    def share(self) -> float:
+        """Of the work, in sessions: one that goes on counts for the share of its rounds played."""
+        return len(self._played.stop) - self.live * max(1 - self.now / self._length, 0)
+
+    def step(self) -> None:
+        kernel, pauses = self.kernel, self._pauses()
+        rounds, ahead = int(pauses[-1]) - self.now, max(self._length - self.now, 0) + 4 * _PLAY_OUT
+        noted = kernel.advance(self._dice.take(rounds, kernel.ids, ahead), pauses - self.now)
+        self._check_limits()
+        first_mark, self.now = self._marked(), self.now + rounds
+        for mark, bankrolls in zip(range(first_mark, self._marked()), noted, strict=False):
+            self._played.along[mark] = self._played.bankroll
+            self._played.along[mark, kernel.ids] = bankrolls
+        kernel.check_length(self.now)
         # Lanes that are over idle harmlessly, so they are cleared only once there are enough.
         over = kernel.phase() >= DONE
         if 6 * np.count_nonzero(over) >= len(over):
-            _record(played, kernel.take(np.flatnonzero(over)))
-            kernel = kernel.take(np.flatnonzero(~over))
-    played.along[marked:] = played.bankroll
-    return played
+            self._record(kernel.take(np.flatnonzero(over)))
+            self.kernel = kernel.take(np.flatnonzero(~over))
+        if not self.live:
+            self._played.along[self._marked() :] = self._played.bankroll
 
+    def _marked(self) -> int:
+        return int(np.searchsorted(self._marks, self.now, side="right"))
 
-def _check_limits(kernel: Kernel) -> None:
-    check_money(kernel.worth * kernel.unit)
-    if kernel.counts[HANDLE].max() > 1000 * _limits.MONEY:
-        raise InputError(f"a session's handle has passed {1000 * _limits.MONEY:,} chips")
+    def _pauses(self) -> Ints:
+        """The marks in the next step, and its end. It ends at a mark, or on a whole block."""
+        if self.now < self._length:
+            most = min(self._work // self.live, _MOST_ROLLS // self._dice.breadth(self.kernel.ids))
+            most = max(min(most, max(_FIRST_STEP, self.now)) // BLOCK, 1) * BLOCK
+            end = min(self.now + most, self._length)
+        else:
+            end = self.now + _PLAY_OUT
+        marks = self._marks[self._marked() :]
+        marks = marks[marks <= end]
+        if len(marks) and (end != self._length or marks[-1] == end):
+            return marks if self.now < self._length else marks[:1]
+        return np.append(marks, end)
 
+    def _check_limits(self) -> None:
+        check_money(by_name(self.kernel.measured)["peak"] * self.kernel.unit)
+        if self.kernel.counts[HANDLE].max() > _limits.HANDLE:
+            raise too_much_handle()
 
-def _blank(kernel: Kernel, marks: int) -> Played:
-    count = len(kernel.ids)
-    bankroll, drop, phase, stop = np.zeros((4, count), np.int64)
-    return Played(
-        bankroll,
-        drop,
-        phase,
-        stop,
-        measured=np.zeros_like(kernel.measured),
-        counts=np.zeros_like(kernel.counts),
-        expected=np.zeros_like(kernel.expected),
-        along=np.zeros((marks, count), np.int64),
-    )
+    def _record(self, ended: Kernel) -> None:
+        played, ids = self._played, ended.ids
+        played.bankroll[ids] = ended.bankroll()
+        played.drop[ids] = ended.drop()
+        played.phase[ids] = ended.phase()
+        played.stop[ids] = ended.stop
+        played.measured[:, ids] = ended.measured * ended.unit
+        played.counts[:, ids] = ended.counts
+        played.expected[:, ids] = ended.expected
 
+    def saved(self) -> dict[str, dict[str, Array]]:
+        """All that it holds but `played`."""
+        now = {"now": np.array(self.now)}
+        return {"batch": now, "kernel": self.kernel.arrays(), "dice": self._dice.saved()}
 
-def _record(played: Played, ended: Kernel) -> None:
-    ids = ended.ids
-    played.bankroll[ids] = ended.bankroll()
-    played.drop[ids] = ended.drop()
-    played.phase[ids] = ended.phase()
-    played.stop[ids] = ended.stop
-    played.measured[:, ids] = ended.measured * ended.unit
-    played.counts[:, ids] = ended.counts
-    played.expected[:, ids] = ended.expected
+    def restore(self, saved: dict[str, dict[str, Array]]) -> None:
+        self.now = int(saved["batch"]["now"])
+        self._dice.restore(saved["dice"])
+        for name in self.kernel.arrays():
+            setattr(self.kernel, name, saved["kernel"][name])

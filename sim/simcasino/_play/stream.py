@@ -46,6 +46,22 @@ class Uniform:
         self._spare = ready[count:].copy()
         return ready[:count]
 
+    @property
+    def parts(self) -> list["Uniform"]:
+        return [self]
+
+    def saved(self) -> tuple[Array, Array]:
+        """Where it has got to: the generator's state in bytes, and the numbers drawn early."""
+        assert self._spare is not None, "nothing has been taken yet"
+        state = int(self._bits.state["state"]["state"]).to_bytes(16, "little")
+        return np.frombuffer(state, np.uint8), self._spare
+
+    def restore(self, state: Array, spare: Array) -> None:
+        """For a sequence that was made with the same seed."""
+        whole = self._bits.state
+        whole["state"]["state"] = int.from_bytes(state.tobytes(), "little")
+        self._bits.state, self._spare = whole, spare
+
     def _draw(self, count: int) -> Array:
         """About `count` more numbers: nearly always a few over."""
         wanted = count * 256**self._width // self._accepted + 4 * int(count**0.5) + 8

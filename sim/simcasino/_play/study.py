@@ -1,103 +1,140 @@
 """The job behind `study`: sessions of one or more strategies, on the same dice."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from simcasino import _limits
-from simcasino._errors import InputError
 from simcasino._model.arrays import Ints
 from simcasino._model.identity import digest
-from simcasino._play.dice import SessionDice
+from simcasino._play.chunk import Chunk, Streams
 from simcasino._play.figures import tally_of
-from simcasino._play.kernel import Kernel
-from simcasino._play.kernels import DealerKernel
-from simcasino._play.leap import LEAP_LANES, LeapingKernel
-from simcasino._play.rolls import Cup
-from simcasino._play.sessions import play_sessions
+from simcasino._play.job import Job, Paused
+from simcasino._play.player import Length, Player, power_of_two
 from simcasino._play.tally import Tally
-from simcasino._session.dealer import Dealer
-from simcasino._session.lanes import Setup
-from simcasino._session.lookup import Lookup
+from simcasino._session.lanes import ROUNDS
 from simcasino._session.played import Played
-from simcasino._session.records import end_to_end
-from simcasino._session.systems import LineFullError
 
 _SESSION_STREAMS = (1 << 32) + 1
-_LOOKUP_LANES = 1 << 14  # more would not fit the cache
-_DEALER_LANES = 1 << 15  # the dealer makes many small calls a round, so it gains from more
-_DEALER_NUMBERS = 1 << 22  # in all of its lanes
-_CHUNK_SESSIONS = (1 << 12, 1 << 16)
 _MARKS = 20
+_CHUNK_NANOSECONDS = 3e8
+_SLICE = 0.4  # seconds of play before a long chunk pauses
+_LONG = 100_000  # rounds; progress through sessions as long as this is counted in rounds
+_PILOTS = ((64, 1e8), (32, 5e8))  # sessions, and the most that they may cost in nanoseconds
 
 
-@dataclass(frozen=True, eq=False)
-class Player:
-    setup: Setup
-    lookup: Lookup | None
-
-
-class StudyJob:
+class StudyJob(Job):
     def __init__(self, players: Sequence[Player], seed: int, stream: int = 0) -> None:
         self.players = tuple(players)
         self.seed = seed
-        self._stream = _SESSION_STREAMS + stream
         setups = [player.setup for player in players]
         self.identity = digest(*((s.machine.game.hash, s.strategy, s.session) for s in setups))
-        self._cups = [Cup(setup.machine) for setup in setups]
         longest = max((setup.session for setup in setups), key=lambda session: session.rounds)
         self.marks = _marks(longest.rounds, longest.unlimited)
-        rounds = 4096 if longest.unlimited else longest.rounds
-        self._group = _power_of_two(2**24 // rounds, 1, 256)
-        self.nanoseconds = rounds * sum(10 if player.lookup else 40 for player in players)
-        if all(player.lookup for player in players) and 2**25 // rounds <= LEAP_LANES:
-            self.chunk_size = _power_of_two(2**25 // rounds, self._group, LEAP_LANES)
-        else:
-            work = 2**25 if all(player.lookup for player in players) else 2**24
-            self.chunk_size = _power_of_two(work // rounds, *_CHUNK_SESSIONS)
+        self._unlimited = any(setup.session.unlimited for setup in setups)
+        self._rounds = 4096 if longest.unlimited else longest.rounds
+        group = power_of_two(2**24 // self._rounds, 1, 256)
+        self.streams = Streams(seed, _SESSION_STREAMS + stream, group)
+        self.compiled: bool | None = None  # until the size of the run is known
+
+    @cached_property
+    def _lengths(self) -> list[Length]:
+        return [length_of(player) for player in self.players]
+
+    @cached_property
+    def least_nanoseconds(self) -> float:
+        """The cost of a session when compiled. Its dice roll on until its group is over."""
+        pairs = zip(self.players, self._lengths, strict=True)
+        return 1 + sum(
+            mean * p.costs.compiled + longest * p.cup.cost for p, (mean, longest) in pairs
+        )
+
+    @property
+    def nanoseconds(self) -> float:  # type: ignore[override]
+        return self.least_nanoseconds * (1 if self.compiled else 2)
+
+    @property
+    def start_up(self) -> float:  # type: ignore[override]
+        return 1.0 if self.compiled else 0.0
+
+    @property
+    def stored_chunk_size(self) -> int:
+        """The size that chunks had in format 1, which is a multiple of their size."""
+        if not all(player.lookup for player in self.players):
+            return power_of_two(2**24 // self._rounds, 1 << 12, 1 << 16)
+        if 2**25 // self._rounds <= 512:
+            return power_of_two(2**25 // self._rounds, self.streams.group, 512)
+        return power_of_two(2**25 // self._rounds, 1 << 12, 1 << 16)
+
+    @cached_property
+    def chunk_size(self) -> int:  # type: ignore[override]
+        """Tallies add, so this has no bearing on the result while groups are kept whole."""
+        fitting = _CHUNK_NANOSECONDS / self.least_nanoseconds
+        return power_of_two(fitting, self.streams.group, self.stored_chunk_size)
+
+    def prepare(self, size: int) -> None:
+        pairs = zip(self.players, self._lengths, strict=True)
+        self.compiled = any(player.wants_compiled(size, length) for player, length in pairs)
+        for player in self.players if self.compiled else ():
+            player.compiled()
+
+    def finer_unit(self) -> tuple[str, int] | None:
+        rounds = round(sum(length.mean for length in self._lengths))
+        label = "rounds, as estimated" if self._unlimited else "rounds"
+        return (label, rounds) if rounds >= _LONG else None
+
+    def _chunk(self, first: int, size: int) -> Chunk:
+        if self.compiled is None:
+            self.prepare(size)
+        sessions = range(first, first + size)
+        return Chunk(self.players, bool(self.compiled), self.streams, self.marks, sessions)
 
     def sessions(self, index: int, size: int) -> list[Played]:
         """The sessions of one chunk, for each player."""
-        first = index * self.chunk_size
-        return [
-            end_to_end(list(self._batches(player, cup, first, first + size)), axis=-1)
-            for player, cup in zip(self.players, self._cups, strict=True)
-        ]
+        chunk = self._chunk(index * self.chunk_size, size)
+        while not chunk.is_over:
+            chunk.step()
+        return chunk.played
 
-    def _kernel(self, player: Player, sessions: int, line_rows: int) -> Kernel:
-        """The quickest kernel for this player, with as many of the sessions as suit it."""
-        if player.lookup:
-            return LeapingKernel(player.lookup, player.setup.session, min(_LOOKUP_LANES, sessions))
-        dealer = Dealer(player.setup, line_rows)
-        most = _power_of_two(_DEALER_NUMBERS // len(dealer.rows), self._group, _DEALER_LANES)
-        return DealerKernel(dealer, min(most, sessions))
-
-    def _batches(self, player: Player, cup: Cup, first: int, end: int) -> Iterator[Played]:
-        """How sessions are batched has no bearing on their results."""
-        line_rows = 32
-        while first < end:
-            kernel = self._kernel(player, end - first, line_rows)
-            last = first + len(kernel.ids)
-            groups = range(first // self._group, -(-last // self._group))
-            streams = [cup.rolls(self.seed, (self._stream, group)) for group in groups]
-            try:
-                yield play_sessions(kernel, SessionDice(streams, self._group), self.marks)
-                first = last
-            except LineFullError:
-                if (line_rows := 2 * line_rows) > _limits.LABOUCHERE_LINE:
-                    raise InputError(
-                        "a Labouchere line has grown past the limit of "
-                        f"{_limits.LABOUCHERE_LINE:,} numbers. Set a stop-loss or fewer rounds."
-                    ) from None
+    def _tally(self, played: list[Played]) -> Tally:
+        buy_ins = [player.setup.session.bankroll for player in self.players]
+        return tally_of(played, buy_ins, self.marks)
 
     def play(self, index: int, size: int) -> Tally:
-        buy_ins = [player.setup.session.bankroll for player in self.players]
-        return tally_of(self.sessions(index, size), buy_ins, self.marks)
+        return self._tally(self.sessions(index, size))
+
+    def play_on(self, first: int, size: int, paused: Paused | None) -> Tally | Paused:
+        chunk = self._chunk(first, size)
+        if paused:
+            chunk.restore(paused.state)
+        started, share_before = time.monotonic(), chunk.share
+        while not chunk.is_over:
+            chunk.step()
+            spent, share = time.monotonic() - started, chunk.share
+            nearly_over = 1 - share < share - share_before and spent < 2 * _SLICE
+            if spent > _SLICE and not nearly_over and not chunk.is_over:
+                return Paused(size, share, chunk.saved())
+        return self._tally(chunk.played)
 
 
-def _power_of_two(near: int, low: int, high: int) -> int:
-    return min(max(1 << max(near.bit_length() - 1, 0), low), high)
+def length_of(player: Player) -> Length:
+    """Its limit. With none, a pilot finds it: a short one, and if that is too short, a longer.
+
+    The pilot's dice are always the same, so what follows from it does not depend on the seed.
+    """
+    session, costs = player.setup.session, player.costs
+    if not session.unlimited:
+        return Length(session.rounds, session.rounds)
+    for i, (count, budget) in enumerate(_PILOTS):
+        each_round = count * costs.compiled if i else costs.numpy_calls
+        most = min(max(int(budget / each_round), 32), session.rounds)
+        [played] = StudyJob([player.cut_to(most)], seed=0).sessions(0, count)
+        rounds = played.counts[ROUNDS]
+        if rounds.max() < most:
+            break
+    rounds = np.where(rounds < most, rounds, session.rounds)  # these may go on to the cap
+    return Length(float(rounds.mean()), min(2.0 * rounds.max(), session.rounds))
 
 
 def _marks(rounds: int, unlimited: bool) -> Ints:

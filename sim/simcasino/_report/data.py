@@ -7,8 +7,10 @@ import sys
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from simcasino._report.long import LongList, by_identity
 from simcasino._results.common import Findings
 from simcasino._stats.verdict import Verdict
 from simcasino._version import __version__
@@ -104,8 +106,51 @@ def _as_text(value: Any) -> Any:
 
 
 def to_json(payload: Record) -> str:
+    return "".join(json_pieces(payload))
+
+
+def json_pieces(payload: Record) -> Iterator[str]:
+    """The text of `to_json`, with a long list an item at a time."""
+    for i, (name, value) in enumerate(_plain_fields(payload).items()):
+        yield ",\n" if i else "{\n"
+        if isinstance(value, LongList):
+            yield from _long_list(name, value)
+        else:
+            yield _members({name: value}, depth=1)
+    yield "\n}"
+
+
+def _members(fields: Record, depth: int) -> str:
+    """The lines between the braces of an object that is nested this deep."""
     with _long_integers():
-        return json.dumps(_plain(payload), indent=2)
+        text = json.dumps(fields, indent=2)[2:-2]
+    return "  " * (depth - 1) + text.replace("\n", "\n" + "  " * (depth - 1))
+
+
+def _long_list(name: str, long: LongList) -> Iterator[str]:
+    if not long.items:
+        yield _members({name: []}, depth=1)
+        return
+
+    def text_of(field: str, value: Any) -> str:
+        return _members(_plain_fields(long.field(field, value)), depth=3)
+
+    texts = {field: by_identity(partial(text_of, field)) for field in record(long.items[0])}
+    for i, item in enumerate(long.items):
+        lines = []
+        for field, text in texts.items():
+            value = getattr(item, field)
+            is_count = type(value) is int and not _too_long(value)  # these are not shared
+            lines.append(f'      "{field}": {value}' if is_count else text(value))
+        yield (",\n" if i else f'  "{name}": [\n') + "    {\n" + ",\n".join(lines) + "\n    }"
+    yield "\n  ]"
+
+
+def _plain_fields(fields: Mapping[str, Any]) -> Record:
+    with _long_integers():
+        return _with_texts(
+            {k: v if isinstance(v, LongList) else _plain(v) for k, v in fields.items()}
+        )
 
 
 def _flat(prefix: str, value: Any) -> Iterator[tuple[str, Any]]:

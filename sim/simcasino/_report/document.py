@@ -1,7 +1,7 @@
 """What a report says, apart from how it looks. Every string here is plain text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -38,7 +38,7 @@ class Tabular:
     """A table. Columns are right-aligned, but for those in `left`. Empty columns are left out."""
 
     titles: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Iterable[Sequence[str]]  # which can be read more than once
     left: tuple[int, ...] = (0,)
 
     def columns(self) -> list[int]:

@@ -1,15 +1,18 @@
 """The report of `replay`: a ledger that a dealer could check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
+from simcasino._model.dice import Face
 from simcasino._model.money import show_amount
 from simcasino._report import words
 from simcasino._report.data import Record, as_numbers, header, record
 from simcasino._report.document import Block, Document, Heading, Paragraph, Tabular
+from simcasino._report.long import LongList, by_identity
 from simcasino._report.study import terms_text
-from simcasino._results.replay import Entry, LedgerRound, ReplayFindings
+from simcasino._results.replay import Entry, ReplayFindings
 
 _PHRASES = {
     "bet": "bet {stake} on {bet}",
@@ -47,22 +50,37 @@ def _phrase(entry: Entry) -> str:
     return f"{text} and {show_amount(fee)} commission" if fee else text
 
 
-def _rows(each: LedgerRound) -> Iterator[tuple[str, ...]]:
-    faces = [str(face) for face in each.roll]
-    roll = f"roll {(', ' if any('-' in face for face in faces) else '-').join(faces)}"
-    numbers = [face for face in each.roll if isinstance(face, int)]
-    roll += f" = {sum(numbers)}" if len(numbers) == len(each.roll) > 1 else ""
-    roll += f" with {each.table}" if each.table else ""
-    lines = [*map(_phrase, each.before), roll, *(f"  {_phrase(entry)}" for entry in each.after)]
-    for i, line in enumerate(lines):
-        amounts = (each.rack, each.standing, each.bankroll)
-        ends = [show_amount(amount) if i == len(lines) - 1 else "" for amount in amounts]
-        yield ("" if i else words.count(each.round), line, *ends)
+def _roll_text(roll: tuple[Face, ...], table: str) -> str:
+    faces = [str(face) for face in roll]
+    text = f"roll {(', ' if any('-' in face for face in faces) else '-').join(faces)}"
+    numbers = [face for face in roll if isinstance(face, int)]
+    text += f" = {sum(numbers)}" if len(numbers) == len(roll) > 1 else ""
+    return f"{text} with {table}" if table else text
+
+
+class _Rows:
+    """The lines of a ledger, made afresh each time that they are read, since they may be many."""
+
+    def __init__(self, found: ReplayFindings) -> None:
+        self._found = found
+        self._phrase, self._amount = by_identity(_phrase), by_identity(show_amount)
+        self._roll = lru_cache(maxsize=4096)(_roll_text)
+
+    def __iter__(self) -> Iterator[Sequence[str]]:
+        for each in self._found.ledger:
+            lines = [*map(self._phrase, each.before), self._roll(each.roll, each.table)]
+            lines += [f"  {self._phrase(entry)}" for entry in each.after]
+            number = words.count(each.round)
+            for line in lines[:-1]:
+                yield number, line, "", "", ""
+                number = ""
+            yield number, lines[-1], *map(self._amount, (each.rack, each.standing, each.bankroll))
+        for entry in self._found.closing:
+            yield "end", _phrase(entry), "", "", ""
 
 
 def document(found: ReplayFindings, full: bool) -> Document:
-    rows = [row for each in found.ledger for row in _rows(each)]
-    rows += [("end", _phrase(entry), "", "", "") for entry in found.closing]
+    rows = _Rows(found)
     blocks: list[Block] = [Tabular(("Round", "", "Rack", "On table", "Bankroll"), rows, (1,))]
     unused = f", with {words.plural(found.unused_rolls, 'roll')} unused" * bool(found.unused_rolls)
     standing = f", of which {show_amount(found.standing)} still stands" * bool(found.standing)
@@ -82,17 +100,18 @@ def _entries(entries: tuple[Entry, ...]) -> list[Record]:
     return [as_numbers(record(entry)) for entry in entries]
 
 
+def _field(name: str, value: Any) -> Record:
+    """One field of a round, as the JSON has it."""
+    return {name: _entries(value)} if name in ("before", "after") else as_numbers({name: value})
+
+
 def payload(found: ReplayFindings) -> Record:
     return {
         **header("replay", found),
         **as_numbers(record(found)),
         "terms": as_numbers(record(found.terms)),
         "closing": _entries(found.closing),
-        "ledger": [
-            as_numbers(record(each))
-            | {"before": _entries(each.before), "after": _entries(each.after)}
-            for each in found.ledger
-        ],
+        "ledger": LongList(found.ledger, _field),
     }
 
 

@@ -1,7 +1,11 @@
 """A document in the terminal. All text goes through rich's Text, so none is read as markup."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -10,6 +14,7 @@ from simcasino._report.document import Bars, Block, Document, Heading, Paragraph
 _STYLES = {"plain": "", "note": "dim", "good": "bold green", "bad": "bold red"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PROSE_WIDTH = 100
+_ROWS_AT_ONCE = 2000
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -42,11 +47,24 @@ def _print(console: Console, content: RenderableType, width: int = _PROSE_WIDTH)
         console.print(line, soft_wrap=True)
 
 
+def _width(cell: str) -> int:
+    if cell.isascii() and cell.isprintable():  # nearly always, and far quicker
+        return len(cell)
+    return max(map(cell_len, visible(cell).split("\n")))
+
+
 def _widths(grid: Tabular) -> list[int]:
-    return [
-        max(cell_len(line) for row in (grid.titles, *grid.rows) for line in row[i].split("\n"))
-        for i in grid.columns()
-    ]
+    widest = [0] * len(grid.titles)
+    for batch in _batches(chain([grid.titles], grid.rows)):
+        columns = zip(widest, zip(*batch, strict=True), strict=True)
+        widest = [max(width, *map(_width, set(cells))) for width, cells in columns]
+    return [widest[i] for i in grid.columns()]
+
+
+def _batches(rows: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+    left = iter(rows)
+    while batch := list(islice(left, _ROWS_AT_ONCE)):
+        yield batch
 
 
 def _with_bars(bars: Bars, console: Console) -> Tabular:
@@ -68,18 +86,34 @@ def _print_grid(console: Console, grid: Tabular) -> None:
         _print(console, _folded(grid), console.width)
         return
     # A table that fits is laid out here, since rich takes a millisecond a row.
-    lines = Text()
-    for number, row in enumerate((grid.titles, *grid.rows)):
-        parts = [plain(row[i]).plain.split("\n") for i in columns]
-        for depth in range(max(map(len, parts), default=0)):
-            cells = []
-            for i, width, part in zip(columns, widths, parts, strict=True):
-                cell = part[depth] if depth < len(part) else ""
-                space = " " * (width - cell_len(cell))
-                cells.append(cell + space if i in grid.left else space + cell)
-            if line := (" " * gap).join(cells).rstrip():
-                lines.append(f"{line}\n", "" if number else "bold")
-    console.print(lines, soft_wrap=True, end="")
+    sides = zip(columns, widths, strict=True)
+    pattern = (" " * gap).join(f"{{{i}:{'<' if i in grid.left else '>'}{w}}}" for i, w in sides)
+
+    def lines_of(row: Sequence[str]) -> str:
+        line = pattern.format(*row)
+        if line.isascii() and line.isprintable():  # then each character is one column wide
+            return f"{line.rstrip()}\n" if line.strip() else ""
+        return "".join(
+            f"{line}\n" for line in _measured_lines(row, grid, columns, widths, gap) if line
+        )
+
+    console.print(Text(lines_of(grid.titles), "bold"), soft_wrap=True, end="")
+    for batch in _batches(grid.rows):
+        console.print(Segments([Segment("".join(map(lines_of, batch)))]), crop=False)
+
+
+def _measured_lines(
+    row: Sequence[str], grid: Tabular, columns: list[int], widths: list[int], gap: int
+) -> Iterator[str]:
+    """A row with cells of several lines, or with characters of other widths."""
+    parts = [visible(row[i]).split("\n") for i in columns]
+    for depth in range(max(map(len, parts), default=0)):
+        cells = []
+        for i, width, part in zip(columns, widths, parts, strict=True):
+            cell = part[depth] if depth < len(part) else ""
+            space = " " * (width - cell_len(cell))
+            cells.append(cell + space if i in grid.left else space + cell)
+        yield (" " * gap).join(cells).rstrip()
 
 
 def _folded(grid: Tabular) -> Table:

@@ -1,14 +1,23 @@
-"""Tallies saved as a run goes. Only whole chunks are kept, so any larger budget extends them."""
+"""Tallies saved as a run goes. They are of whole chunks, so any larger budget extends them.
 
+A chunk that takes long is also saved part-way. That is only to spare work: code that cannot read it
+plays the chunk from its start, and gets the same result.
+"""
+
+import base64
 import hashlib
 import json
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from simcasino._errors import InputError, Place
 from simcasino._files import write_text
+from simcasino._play.job import Paused
+from simcasino._play.stamp import stamp
 from simcasino._play.tally import Tally
+from simcasino._run.work import Underway
 from simcasino._version import STREAM_VERSION
 
 FORMAT = 1
@@ -28,20 +37,47 @@ class Saved:
     seed: int
     tallies: tuple[Tally, ...]
     judged: list[str] | None
+    underway: tuple[Underway, ...] | None = ()  # for each tally; None if other code wrote it
 
 
 def _checksum(body: Any) -> str:
     return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
 
 
+def _stored(first: int, chunk: Tally | Paused) -> dict[str, Any]:
+    if isinstance(chunk, Tally):
+        return {"first": first, "tally": chunk.to_json()}
+    state = base64.b64encode(zlib.compress(chunk.state, 1)).decode()
+    return {"first": first, "size": chunk.size, "share": chunk.share, "state": state}
+
+
+def _restored(stored: dict[str, Any]) -> Tally | Paused:
+    if "tally" in stored:
+        return Tally.from_json(stored["tally"])
+    state = zlib.decompress(base64.b64decode(stored["state"]))
+    return Paused(stored["size"], stored["share"], state)
+
+
+def _underway(body: dict[str, Any]) -> tuple[Underway, ...] | None:
+    if "underway" not in body:
+        return ()
+    if body["underway"]["code"] != stamp():
+        return None
+    tasks = body["underway"]["chunks"]
+    return tuple({each["first"]: _restored(each) for each in chunks} for chunks in tasks)
+
+
 def save(path: Path, saved: Saved) -> None:
-    body = {
+    body: dict[str, Any] = {
         "stream": STREAM_VERSION,
         "identity": saved.identity,
         "seed": saved.seed,
         "judged": saved.judged,
         "tallies": [tally.to_json() for tally in saved.tallies],
     }
+    if saved.underway and any(saved.underway):
+        chunks = [[_stored(*item) for item in each.items()] for each in saved.underway]
+        body["underway"] = {"code": stamp(), "chunks": chunks}
     whole = {"kind": _KIND, "format": FORMAT, "checksum": _checksum(body), "body": body}
     write_text(path, json.dumps(whole))
 
@@ -63,10 +99,10 @@ def load(path: Path) -> Saved | None:
         if body["stream"] != STREAM_VERSION:
             raise refusal(path, "this checkpoint is from another version of the random stream")
         tallies = tuple(map(Tally.from_json, body["tallies"]))
-        return Saved(body["identity"], body["seed"], tallies, body.get("judged"))
+        return Saved(body["identity"], body["seed"], tallies, body.get("judged"), _underway(body))
     except FileNotFoundError:
         return None
     except OSError as error:
         raise refusal(path, f"cannot read this checkpoint: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, RecursionError, zlib.error):
         raise refusal(path, "this file is damaged, or is not a checkpoint") from None

@@ -12,8 +12,11 @@ from concurrent.futures import Executor, Future
 from typing import Any
 
 from simcasino._errors import Argument, InputError, RunError
+from simcasino._play.job import Paused
 from simcasino._play.tally import Tally
 from simcasino._run import worker
+
+Pending = Future[Tally | Paused]
 
 _PATIENCE = 5  # seconds to wait for a scheduler's answer
 _WORKER_PATIENCE = 20  # and for a cluster with no workers to get one
@@ -33,8 +36,10 @@ class Pool:
         self.executor = executor
         self.slots = slots
 
-    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
-        return self.executor.submit(worker.play_chunk, worker.version(), packed, index, size)
+    def submit(self, packed: bytes, first: int, size: int, paused: Paused | None) -> Pending:
+        return self.executor.submit(
+            worker.play_chunk, worker.version(), packed, first, size, paused
+        )
 
     def check(self) -> None:
         """Called while a result is awaited. Raises RunError if it will never come."""
@@ -65,9 +70,9 @@ class LocalPool(Pool):
             workers, initializer=worker.serve, initargs=(os.getpid(),), env=one_thread
         )
 
-    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
+    def submit(self, packed: bytes, first: int, size: int, paused: Paused | None) -> Pending:
         with _stops_held():  # workers start here, and inherit the hold
-            return super().submit(packed, index, size)
+            return super().submit(packed, first, size, paused)
 
     def recover(self) -> bool:
         self.close()
@@ -154,9 +159,9 @@ class ClusterPool(Pool):
         for address, theirs in answers.items():
             worker.check_version(theirs, worker.version(), f"the worker at {address}")
 
-    def submit(self, packed: bytes, index: int, size: int) -> "Future[Tally]":
+    def submit(self, packed: bytes, first: int, size: int, paused: Paused | None) -> Pending:
         try:
-            return super().submit(packed, index, size)
+            return super().submit(packed, first, size, paused)
         except Exception:
             self._threads()
             raise

@@ -2,40 +2,27 @@
 
 import secrets
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, wait
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from simcasino._errors import RunError, SimcasinoError
+from simcasino._errors import NothingGathered, RunError, SimcasinoError
 from simcasino._model.identity import digest
+from simcasino._play.compiled import loading
 from simcasino._play.tally import Tally
+from simcasino._progress import Progress
 from simcasino._run import checkpoint, worker
-from simcasino._run.pools import ClusterPool, LocalPool, Pool, cores
-from simcasino._run.worker import Job
+from simcasino._run.pools import ClusterPool, LocalPool, Pending, Pool, cores
+from simcasino._run.work import Task, Work
 
-Progress = Callable[[str, int, int], None]
+__all__ = ["Progress", "Runner", "Task"]
 
 _WORTH_A_POOL = 1.5  # seconds of work
 _SAVE_EVERY = 1.0
 _IN_FLIGHT = 3  # chunks for each worker
-
-
-@dataclass(frozen=True)
-class Task:
-    """`judged` is as in a checkpoint, and `migrate` takes a tally from one that lacks it.
-
-    It gives that tally as it would be made now, or None to have the work done again.
-    """
-
-    label: str
-    job: Job
-    size: int
-    judged: str = ""
-    migrate: Callable[[Tally], Tally | None] | None = None
 
 
 class Runner:
@@ -65,46 +52,55 @@ class Runner:
         self.interrupted = False
         self.notes: list[str] = []
         self.milestones: list[Tally] = []  # of the first task, each at twice the size of the last
+        self._exits = ExitStack()
+        self._work: Work | None = None  # the task in hand
 
     def __enter__(self) -> Self:
         if self._scheduler:
             self._pool = ClusterPool(self._scheduler)
+        self._exits.enter_context(loading.reporting(self._progress, self.notes))
         return self
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        self._exits.close()
         if self._pool:
             self._pool.close()
 
     def trial(self, task: Task) -> Tally:
         """A task on the way to the main ones. It is not saved, and Ctrl-C is not caught."""
-        return sum(self._chunks(task, 0), Tally())
+        return sum(filter(None, self._chunks(Work(task))), Tally())
 
     def play(self, tasks: Sequence[Task]) -> list[Tally]:
-        identity = digest(*((task.job.identity, task.job.chunk_size) for task in tasks))
+        identity = digest(*((task.job.identity, task.job.stored_chunk_size) for task in tasks))
         judged = [task.judged for task in tasks]
         whole = self._resumed(tasks, identity)  # of whole chunks only
         tallies = list(whole)
+        works = [Work(task, tally.size) for task, tally in zip(tasks, whole, strict=True)]
+        self._take_up(works)
 
         def save() -> float:
             """Returns when to save next, so that saving takes little of the time."""
             start = time.monotonic()
             if self._path:
-                saved = checkpoint.Saved(identity, self.seed, tuple(whole), judged)
+                underway = tuple(dict(work.underway) if work.is_slow else {} for work in works)
+                saved = checkpoint.Saved(identity, self.seed, tuple(whole), judged, underway)
                 checkpoint.save(self._path, saved)
             return start + max(_SAVE_EVERY, 20 * (time.monotonic() - start))
 
         due = save()
         try:
-            for i, task in enumerate(tasks):
-                for tally in self._chunks(task, tallies[i].size):
-                    tallies[i] += tally
-                    chunks, odd = divmod(tallies[i].size, task.job.chunk_size)
-                    if not odd:
-                        whole[i] = tallies[i]
-                    if i == 0 and not odd and chunks.bit_count() == 1:
-                        self.milestones.append(tallies[i])
+            for i, work in enumerate(works):
+                self._work = work
+                for tally in self._chunks(work):
+                    if tally:
+                        tallies[i] += tally
+                        chunks, odd = divmod(tallies[i].size, work.task.job.chunk_size)
+                        if not odd:
+                            whole[i] = tallies[i]
+                        if i == 0 and not odd and chunks.bit_count() == 1:
+                            self.milestones.append(tallies[i])
                     if time.monotonic() > due:
                         due = save()
         except KeyboardInterrupt:
@@ -112,6 +108,29 @@ class Runner:
         finally:
             save()
         return tallies
+
+    def nothing_gathered(self) -> NothingGathered:
+        """For a run that was interrupted before its first chunk was over."""
+        work = self._work
+        if not work or not work.played:
+            return NothingGathered()
+        label, done, total = work.progress()
+        kept = " The checkpoint holds that play, and the same command resumes it." * bool(
+            self._path
+        )
+        return NothingGathered(
+            f"Stopped after {done:,} of {total:,} {label}. The first sessions were not all over, "
+            f"so there is no result yet.{kept}"
+        )
+
+    def _take_up(self, works: Sequence[Work]) -> None:
+        if self._saved and self._saved.underway is None:
+            self.notes.append(
+                "The sessions that were under way in the checkpoint were played again from their "
+                "start, with the same dice: another version of simcasino had paused them."
+            )
+        for work, saved in zip(works, (self._saved and self._saved.underway) or (), strict=False):
+            work.take_up(saved)
 
     def _resumed(self, tasks: Sequence[Task], identity: str) -> list[Tally]:
         if not self._path or not self._saved:
@@ -139,52 +158,65 @@ class Runner:
             )
         return tally or Tally()
 
-    def _chunks(self, task: Task, done: int) -> Iterator[Tally]:
-        job, started, first = task.job, time.monotonic(), done
-        self._progress(task.label, done, task.size)
-        while done < task.size and not self._pool:
-            left = task.size - done
-            pace = (time.monotonic() - started) / (done - first) if done > first else 0
-            long = left * max(job.nanoseconds / 1e9, pace) > _WORTH_A_POOL
-            if left > job.chunk_size and (self._workers or long):
+    def _chunks(self, work: Work) -> Iterator[Tally | None]:
+        """Each tally in order, and None whenever there is other progress to save."""
+        self._progress(*work.progress())
+        yield from work.next_tallies()
+        if work.done < work.task.size:
+            work.task.job.prepare(work.task.size - work.done)
+        for results in (self._here, self._elsewhere):
+            for _ in results(work):
+                yield from work.next_tallies()
+                yield None
+                self._progress(*work.progress())
+
+    def _here(self, work: Work) -> Iterator[None]:
+        """Plays until the task is over, or is seen to be worth a pool. Yields after each result."""
+        job, size = work.task.job, work.task.size
+        started, before = time.monotonic(), work.played
+        while work.done < size and not self._pool:
+            pace = (
+                (time.monotonic() - started) / (work.played - before) if work.played > before else 0
+            )
+            seconds = (size - work.played) * max(job.nanoseconds / 1e9, pace)
+            chunks = -(-(size - work.done) // job.chunk_size)
+            if chunks > 1 and (self._workers or seconds > _WORTH_A_POOL + job.start_up):
                 self._workers = self._workers or cores()
                 if self._workers > 1:
-                    self._pool = LocalPool(min(self._workers, -(-left // job.chunk_size)))
-                    break
-            yield job.play(done // job.chunk_size, min(left, job.chunk_size))
-            done += min(left, job.chunk_size)
-            self._progress(task.label, done, task.size)
-        if self._pool:
-            yield from self._elsewhere(self._pool, task, done)
+                    self._pool = LocalPool(min(self._workers, chunks))
+                    return
+            first = work.done
+            work.record(first, job.play_on(first, work.size_at(first), work.paused_at(first)))
+            yield
 
-    def _elsewhere(self, pool: Pool, task: Task, done: int) -> Iterator[Tally]:
-        packed, step = worker.pack(task.job), task.job.chunk_size
-        flying: deque[Future[Tally]] = deque()
+    def _elsewhere(self, work: Work) -> Iterator[None]:
+        if not (pool := self._pool):
+            return
+        packed = worker.pack(work.task.job)
+        flying: dict[int, Pending] = {}
         try:
-            while done < task.size:
+            while work.done < work.task.size:
                 try:
-                    while len(flying) < _IN_FLIGHT * pool.slots:
-                        if (start := done + len(flying) * step) >= task.size:
-                            break
-                        flying.append(
-                            pool.submit(packed, start // step, min(step, task.size - start))
-                        )
-                    while not flying[0].done():
-                        wait([flying[0]], timeout=0.25)
+                    # Slow chunks are not queued, so that the first of them end as soon as they can.
+                    most = pool.slots if work.is_slow else _IN_FLIGHT * pool.slots
+                    for first in work.unfinished(among=_IN_FLIGHT * pool.slots):
+                        if first not in flying and len(flying) < most:
+                            size, paused = work.size_at(first), work.paused_at(first)
+                            flying[first] = pool.submit(packed, first, size, paused)
+                    while not wait(flying.values(), 0.25, FIRST_COMPLETED).done:
                         pool.check()
-                    tally = flying.popleft().result()
+                    first = min(first for first, future in flying.items() if future.done())
+                    work.record(first, flying.pop(first).result())
                 except SimcasinoError:
                     raise
                 except Exception as error:
-                    self._recover(pool, error, task, done)
+                    self._recover(pool, error, work.task, work.done)
                     flying.clear()
                     continue
-                done += tally.size
-                yield tally
-                self._progress(task.label, done, task.size)
+                yield
         finally:
             if not isinstance(pool, LocalPool):  # which is about to be killed whole
-                for future in flying:
+                for future in flying.values():
                     future.cancel()
 
     def _recover(self, pool: Pool, error: BaseException, task: Task, done: int) -> None:

@@ -9,30 +9,14 @@ import threading
 import time
 import zlib
 from functools import lru_cache
-from typing import Protocol
 
 from simcasino import _version
 from simcasino._errors import RunError
+from simcasino._play.job import Job, Paused
 from simcasino._play.tally import Tally
 from simcasino._version import STREAM_VERSION
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-
-
-class Job(Protocol):
-    """Work in numbered chunks of `chunk_size` rounds or sessions, each a pure function."""
-
-    @property
-    def identity(self) -> str: ...
-
-    @property
-    def chunk_size(self) -> int: ...
-
-    @property
-    def nanoseconds(self) -> float:
-        """A rough cost of one round or session, to tell long runs from short ones."""
-
-    def play(self, index: int, size: int) -> Tally: ...
 
 
 def version() -> str:
@@ -57,9 +41,11 @@ def _unpack(packed: bytes) -> Job:
     return job
 
 
-def play_chunk(sender: str, packed: bytes, index: int, size: int) -> Tally:
+def play_chunk(
+    sender: str, packed: bytes, first: int, size: int, paused: Paused | None = None
+) -> Tally | Paused:
     check_version(version(), sender, "a worker")
-    return _unpack(packed).play(index, size)
+    return _unpack(packed).play_on(first, size, paused)
 
 
 def serve(parent: int) -> None:

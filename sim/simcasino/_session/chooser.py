@@ -23,7 +23,7 @@ class Chooser:
         self.spots = spots
         self.made_row = rows.add([0]).start if wager.per_shooter else None  # for this shooter
         self.system = system_for(wager.staking, spots.bet, line_rows)
-        self._memory_rows = rows.add(self.system.start if self.system else [])
+        self.memory_rows = rows.add(self.system.start if self.system else [])
         self.takes_down = wager.take_down != FALSE
         self._has_condition = wager.when != TRUE
 
@@ -48,7 +48,7 @@ class Chooser:
         """The stake that the strategy asks for; None for as much as is allowed."""
         staking, bet = self.wager.staking, self.spots.bet
         if self.system:
-            return self.system.stake(turn.lanes[self._memory_rows])
+            return self.system.stake(turn.lanes[self.memory_rows])
         if isinstance(staking, Share):
             share, unit = staking.share, bet.multiple
             units, _ = scale(bankroll(turn.lanes), share.numerator, share.denominator * unit)
@@ -63,8 +63,8 @@ class Chooser:
             won, lost, net = decisions.won, decisions.lost, decisions.net
             if self.spots.several:
                 won, lost = won & (~lost | (net > 0)), lost & (~won | (net < 0))
-            self.system.record(lanes[self._memory_rows], won, lost, net)
+            self.system.record(lanes[self.memory_rows], won, lost, net)
 
     def tidy(self, lanes: Ints) -> None:
         if self.system:
-            self.system.tidy(lanes[self._memory_rows])
+            self.system.tidy(lanes[self.memory_rows])

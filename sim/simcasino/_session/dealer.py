@@ -9,7 +9,7 @@ import numpy as np
 from simcasino import _limits
 from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints, Mask
-from simcasino._model.expr import Names, Value, evaluate
+from simcasino._model.expr import Expr, Names, Value, evaluate
 from simcasino._model.money import check_money
 from simcasino._session.chooser import Chooser
 from simcasino._session.lanes import (
@@ -36,7 +36,7 @@ from simcasino._session.names import Name, name_of
 from simcasino._session.outlook import NO_LEGAL_STAKE, Outlook
 from simcasino._session.spots import Decisions, Spots
 from simcasino._session.stops import LANE_GAUGES, Gauge, Reason, stops_of
-from simcasino._session.turn import Event, Turn
+from simcasino._session.turn import Turn
 
 
 class Dealer:
@@ -46,20 +46,20 @@ class Dealer:
         self.setup = setup
         self.rows = Rows(setup.session)
         self.spots: dict[str, Spots] = {}
-        self._choosers: list[Chooser] = []
+        self.choosers: list[Chooser] = []
         for wager in setup.strategy.wagers:
             parent = self.spots.get(setup.machine.bets[wager.bet].bet.on or "")
             spots = self.spots[wager.bet] = Spots(wager.bet, setup, parent, self.rows)
-            self._choosers.append(Chooser(wager, spots, self.rows, line_rows))
+            self.choosers.append(Chooser(wager, spots, self.rows, line_rows))
         counters = setup.strategy.counters
-        self._counter_rows = {each.name: self.rows.add([each.start]).start for each in counters}
+        self.counter_rows = {each.name: self.rows.add([each.start]).start for each in counters}
         self._numbers = {each.name for each in counters if each.holds == "number"}
-        self._made_rows = [each.made_row for each in self._choosers if each.made_row is not None]
+        self._made_rows = [each.made_row for each in self.choosers if each.made_row is not None]
         self._table_next = setup.machine.table.next.ravel().astype(np.int64)
 
         self._stops = stops_of(setup.session)
-        self._gauges = {gauge: row for gauge, row in LANE_GAUGES.items() if self._stops.on(gauge)}
-        openers = [chooser for chooser in self._choosers if not chooser.spots.parent]
+        self.gauges = {gauge: row for gauge, row in LANE_GAUGES.items() if self._stops.on(gauge)}
+        openers = [chooser for chooser in self.choosers if not chooser.spots.parent]
         self.outlook = Outlook(openers, setup)
         self._table_minimum = min(chooser.spots.bet.minimum for chooser in openers)
 
@@ -82,7 +82,7 @@ class Dealer:
                 return self.spots[word].stakes(lanes).sum(axis=0)
             if owner == "up":
                 return (self.spots[word].stakes(lanes) > 0).sum(axis=0)
-            return roll(key) if roll and owner != "counter" else lanes[self._counter_rows[word]]
+            return roll(key) if roll and owner != "counter" else lanes[self.counter_rows[word]]
 
         return value
 
@@ -102,7 +102,7 @@ class Dealer:
     def stopping(self, lanes: Ints) -> Mask:
         """The lanes whose own state meets a stop. They leave when the next bets are due."""
         met = np.zeros(lanes.shape[1], bool)
-        for gauge, row in self._gauges.items():
+        for gauge, row in self.gauges.items():
             met |= self._stops.reason(gauge, lanes[row]) != Reason.NONE
         return met
 
@@ -115,9 +115,9 @@ class Dealer:
             lanes[row, at] = 0
         return playing
 
-    def bet(self, lanes: Ints, books: Books, journal: list[Event] | None = None) -> None:
-        turn = Turn(lanes, books, self._names(lanes), journal)
-        if self._gauges:
+    def bet(self, lanes: Ints, books: Books) -> None:
+        turn = Turn(lanes, books, self._names(lanes))
+        if self.gauges:
             self.leave(lanes, np.flatnonzero(self.stopping(lanes)))
         playing, leaving = lanes[PHASE] == PLAYING, lanes[PHASE] == LEAVING
         any_leaving = leaving.any()
@@ -129,7 +129,7 @@ class Dealer:
 
     def _take_down(self, turn: Turn, playing: Mask, leaving: Mask | None) -> None:
         """The bets that the strategy calls down, and all those of a player who is leaving."""
-        for chooser in reversed(self._choosers):
+        for chooser in reversed(self.choosers):
             if not chooser.takes_down and leaving is None:
                 continue
             for spot, stakes in enumerate(chooser.spots.stakes(turn.lanes)):
@@ -138,6 +138,11 @@ class Dealer:
                 if leaving is not None:
                     down |= up & leaving
                 chooser.spots.take_down(turn, spot, down)
+
+    def see_off(self, lanes: Ints) -> None:
+        """That step of `bet` alone, for lanes that have nothing up."""
+        turn = Turn(lanes, Books.blank(0), self._names(lanes))
+        self._see_off(turn, np.arange(lanes.shape[1]), lanes[PHASE] == PLAYING)
 
     def _see_off(self, turn: Turn, clear: Ints, playing: Mask) -> None:
         """Of the lanes in `clear`, which have nothing up, each stays, buys in again or ends."""
@@ -158,7 +163,7 @@ class Dealer:
 
     def _place(self, turn: Turn, playing: Mask) -> None:
         lanes = turn.lanes
-        for chooser in self._choosers:
+        for chooser in self.choosers:
             spots = chooser.spots
             for spot in spots.openings:
                 choice = chooser.choose(turn, spot, spots.open_to(lanes, spot, playing))
@@ -169,22 +174,20 @@ class Dealer:
                 spots.place(turn, spot, choice)
                 lanes[chooser.made_row] += was_empty & (spots.stakes(lanes)[spot] > 0)
 
-    def settle(
-        self, lanes: Ints, outcomes: Array, books: Books, journal: list[Event] | None = None
-    ) -> None:
+    def settle(self, lanes: Ints, outcomes: Array, books: Books) -> None:
         machine, rules = self.setup.machine, self.setup.strategy.after_roll
         seated = lanes[PHASE] < DONE
         books.counts[ROUNDS] += seated
-        decided = self._pay(Turn(lanes, books, self._names(lanes), journal), outcomes)
+        decided = self._pay(Turn(lanes, books, self._names(lanes)), outcomes)
 
         following = lanes[TABLE]
         if machine.table.size > 1:
             following = self._table_next.take(following * machine.width + outcomes, mode="wrap")
             following *= seated
-        if self._made_rows or Gauge.SHOOTERS in self._gauges or rules:
+        if self._made_rows or Gauge.SHOOTERS in self.gauges or rules:
             shooter_out = machine.table.new_shooter.take(following)
             lanes[self._made_rows] *= ~shooter_out
-            if Gauge.SHOOTERS in self._gauges:
+            if Gauge.SHOOTERS in self.gauges:
                 lanes[SHOOTERS] += shooter_out & (lanes[PHASE] == PLAYING)
             if rules:
                 self._count(lanes, self._roll_names(outcomes, decided, shooter_out))
@@ -195,7 +198,7 @@ class Dealer:
         decided = {}
         swing = np.zeros(turn.lanes.shape[1])
         # A bet that rides on another is settled first, while the other's state is still there.
-        for chooser in reversed(self._choosers):
+        for chooser in reversed(self.choosers):
             tell = bool(chooser.system or self.setup.strategy.after_roll)
             if decisions := chooser.spots.settle(turn, outcomes, swing, tell):
                 chooser.record(turn.lanes, decisions)
@@ -224,7 +227,7 @@ class Dealer:
 
     def _count(self, lanes: Ints, roll: Names) -> None:
         """Applies the `after_roll` rules in order. One rule sets all of its counters at once."""
-        names, rows = self._names(lanes, roll), self._counter_rows
+        names, rows = self._names(lanes, roll), self.counter_rows
         playing = lanes[PHASE] == PLAYING
         for rule in self.setup.strategy.after_roll:
             acts = playing & evaluate(rule.when, names, playing)
@@ -234,8 +237,7 @@ class Dealer:
             ]
             for (word, expr), value in zip(rule.sets, values, strict=True):
                 if word in self._numbers and np.abs(value).max(initial=0) > _limits.NUMBER:
-                    cause = f'the counter "{word}" has passed the limit of {_limits.NUMBER:,}'
-                    raise InputError(cause, expr.place)
+                    raise counter_past_limit(word, expr)
                 lanes[rows[word]] = value
 
     def outlays(self, lanes: Ints) -> Ints:
@@ -244,8 +246,14 @@ class Dealer:
 
     def tidy(self, lanes: Ints) -> None:
         """Makes lanes in the same state equal, row for row."""
-        for chooser in self._choosers:
+        for chooser in self.choosers:
             chooser.tidy(lanes)
+
+
+def counter_past_limit(word: str, expr: Expr) -> InputError:
+    return InputError(
+        f'the counter "{word}" has passed the limit of {_limits.NUMBER:,}', expr.place
+    )
 
 
 def _end(lanes: Ints, at: Ints, phase: Ints | int) -> None:

@@ -60,8 +60,8 @@ _LAYERS = 500
 
 # The columns of `moves`. A kernel fetches a whole row at once, which is why counts are packed.
 OFFSET, TOP, GAIN, COUNTS = range(4)
-_COUNT_BITS = 21
-_COUNT_SHIFTS = {ROUNDS: 0, REFUSED: _COUNT_BITS, CUT: 2 * _COUNT_BITS}
+COUNT_BITS = 21
+_COUNT_SHIFTS = {ROUNDS: 0, REFUSED: COUNT_BITS, CUT: 2 * COUNT_BITS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +111,7 @@ class Lookup:
 
 
 def _count(packed: Ints, row: int) -> Ints:
-    return packed >> _COUNT_SHIFTS[row] & (1 << _COUNT_BITS) - 1
+    return packed >> _COUNT_SHIFTS[row] & (1 << COUNT_BITS) - 1
 
 
 def unpacked(packed: Ints, books: Floats) -> Books:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from simcasino._model.money import scale
 from simcasino._session.lanes import DUE, HANDLE, THEORETICAL, Books, Theory
 
 STOOD, WON, LOST, PUSHED = range(4)
-_RESULTS = {"win": WON, "lose": LOST, "push": PUSHED}
+RESULTS = {"win": WON, "lose": LOST, "push": PUSHED}
 
 
 @dataclass(frozen=True)
@@ -35,21 +34,18 @@ class Payer:
         def by_code(values: list[int], standing: int, kind: type = np.int64) -> Array:
             return np.array([*values, standing], kind)[self.prize]  # STANDS is index -1
 
-        gains = [
-            (prize.amount or Fraction(0)) * (-1 if prize.result == "lose" else 1)
-            for prize in bet.prizes
-        ]
+        gains = [prize.gain for prize in bet.prizes]
         self._denominator = math.lcm(*(gain.denominator for gain in gains))
         numerators = [int(gain * self._denominator) for gain in gains]
         wide = max(map(abs, numerators)) >= 2**62
         self._gain = by_code(numerators, 0, object if wide else np.int64)
-        self.result = by_code([_RESULTS[prize.result] for prize in bet.prizes], STOOD, np.uint8)
+        self.result = by_code([RESULTS[prize.result] for prize in bet.prizes], STOOD, np.uint8)
         self._decided = (self.prize != STANDS).astype(np.int64)
         self._stays = (self.result == STOOD) | (bet.stays_up & (self.result == WON))
         if theory:
             later = theory.expected_loss[own.next_position(table)] * (own.prize == STANDS)
-            self._due = (theory.expected_loss[:, None] - later).ravel()
-            self._spread = theory.spread.repeat(own.prize.shape[1])
+            self.due = (theory.expected_loss[:, None] - later).ravel()
+            self.spread = theory.spread.repeat(own.prize.shape[1])
 
     def outlay(self, stakes: Ints) -> Ints:
         commission = self.bet.commission
@@ -81,23 +77,21 @@ class Payer:
         if self._theory:
             amount = stakes.astype(float)
             # Over a bet's life, `due` adds up to its stake times the edge where it was made.
-            due = amount * self._due.take(code, mode="wrap")
+            due = amount * self.due.take(code, mode="wrap")
             edge = self._theory.edge
             books.expected[THEORETICAL] += due if edge is None else handle * edge
             books.expected[DUE] += due
-            swing += amount * self._spread.take(code, mode="wrap")
+            swing += amount * self.spread.take(code, mode="wrap")
         return Settlement(net, kept, freed)
 
     def _charge(self, decided: Ints, code: Ints, net: Ints, books: Books) -> None:
         commission, prizes = self.bet.commission, self.prize.take(code)
         for index, prize in enumerate(self.bet.prizes):
-            if commission and commission.up_front and prize.result != "push" and self.bet.pays:
-                charged, pays = decided * (prizes == index), self.bet.pays[0]
-                fee = commission.charge(charged, pays)
-            elif commission and prize.result == "win" and prize.amount:
-                charged, pays = decided * (prizes == index), prize.amount
-                fee = np.minimum(commission.charge(charged, pays), np.maximum(net, 0))
-            else:
+            if not (commission and (pays := self.bet.charged_on(prize))):
                 continue
+            charged = decided * (prizes == index)
+            fee = commission.charge(charged, pays)
+            if not commission.up_front:
+                fee = np.minimum(fee, np.maximum(net, 0))
             net -= fee
             books.expected[DUE] += fee - charged * float(commission.share(pays))

@@ -13,9 +13,7 @@ from simcasino._model.expr import Names, Value
 from simcasino._session.lanes import CUT, REFUSED, STANDING, TABLE, WORTH, Rows, Setup, rack
 from simcasino._session.names import name_of
 from simcasino._session.payer import LOST, PUSHED, WON, Payer
-from simcasino._session.turn import Action, Event, Turn
-
-_DECISIONS: dict[int, Action] = {WON: "win", LOST: "lose", PUSHED: "push"}
+from simcasino._session.turn import Turn
 
 
 @dataclass(frozen=True)
@@ -55,9 +53,9 @@ class Spots:
         self.count = own.size if self.several else 1
         self.stake_rows = rows.add([0] * self.count)
         # With several spots, or only one state, the spot's number is the state.
-        self._state_row: int | None = parent._state_row if parent else None
+        self.state_row: int | None = parent.state_row if parent else None
         if own.size > 1 and not self.several and not parent:
-            self._state_row = rows.add([0]).start
+            self.state_row = rows.add([0]).start
         self.openings = [  # the spots on which a bet can be made, and not only arrive
             spot
             for spot in range(self.count)
@@ -78,7 +76,7 @@ class Spots:
         return lanes[self.stake_rows]
 
     def _state(self, lanes: Ints, spot: int) -> Value:
-        return spot if self._state_row is None else lanes[self._state_row]
+        return spot if self.state_row is None else lanes[self.state_row]
 
     def _position(self, lanes: Ints, spot: int) -> Ints:
         position: Ints = lanes[TABLE]
@@ -86,6 +84,10 @@ class Spots:
             position = position * self.own.size
             position += self._state(lanes, spot)
         return position
+
+    def state_column(self, variable: str) -> Ints:
+        """Its value in each state."""
+        return self.own.states[:, self._variables.index(variable)]
 
     def names(self, turn: Turn, spot: int) -> Names:
         """The lanes' names, with this spot's state and the stake beneath it."""
@@ -95,8 +97,7 @@ class Spots:
             if key == "beneath" and self.parent:
                 return self.parent.stakes(turn.lanes)[spot]
             if name.owner == "state":
-                by_state = self.own.states[:, self._variables.index(name.word)]
-                return by_state.take(self._state(turn.lanes, spot))
+                return self.state_column(name.word).take(self._state(turn.lanes, spot))
             return turn.names(key)
 
         return value
@@ -108,8 +109,8 @@ class Spots:
         if down.any():
             for each in (*self.riders, self):
                 each._change(turn, spot, -each.stakes(turn.lanes)[spot] * down)
-            if self._state_row is not None and not self.parent:
-                turn.lanes[self._state_row] *= ~down
+            if self.state_row is not None and not self.parent:
+                turn.lanes[self.state_row] *= ~down
 
     def open_to(self, lanes: Ints, spot: int, playing: Mask) -> Mask:
         """Those of the playing lanes in which the table lets this bet be made or changed."""
@@ -156,12 +157,9 @@ class Spots:
             change[at] = self._rest(stakes[at], spare[at]) if choice.bet_rest else 0
             cut, refused = cut | short, refused | (short & (change == 0))
         if cut.any():
-            cut = cut & (change != 0)
-            turn.books.counts[CUT] += cut
+            turn.books.counts[CUT] += cut & (change != 0)
         if refused.any():
             turn.books.counts[REFUSED] += refused
-        if turn.journal is not None and (_first(cut) or _first(refused)):
-            self._note(turn, spot, "cut" if _first(cut) else "refused", _first(asked))
         self._change(turn, spot, change)
 
     def _rest(self, stakes: Ints, spare: Ints) -> Ints:
@@ -176,11 +174,7 @@ class Spots:
 
     def _change(self, turn: Turn, spot: int, change: Ints) -> None:
         stakes = self.stakes(turn.lanes)[spot]
-        cost = self._cost(stakes, change)
-        turn.lanes[STANDING] += cost
-        if turn.journal is not None and change[0]:
-            old, new = int(stakes[0]), int(stakes[0] + change[0])
-            self._note(turn, spot, _change_of(old, new), new or old, -int(cost[0]))
+        turn.lanes[STANDING] += self._cost(stakes, change)
         stakes += change
 
     def settle(self, turn: Turn, outcomes: Array, swing: Floats, tell: bool) -> Decisions | None:
@@ -200,45 +194,18 @@ class Spots:
             if tell:
                 result = self.payer.result.take(code, mode="wrap") * (stakes > 0)
                 decisions = _with_spot(decisions, result, paid.net)
-            if turn.journal is not None and stakes[0]:
-                self._note_roll(turn, spot, int(stakes[0]), int(code[0]), int(paid.net[0]))
             if moved is not None:
                 following = self.payer.next.take(code)
                 for state in self._destinations[spot]:
                     moved[state] += paid.kept * (following == state)
                 continue
             stakes[:] = paid.kept
-            if self._state_row is not None and not self.parent:
+            if self.state_row is not None and not self.parent:
                 following = self.payer.next.take(code, mode="wrap")
-                np.multiply(following, stakes > 0, out=lanes[self._state_row])
+                np.multiply(following, stakes > 0, out=lanes[self.state_row])
         if moved is not None:
             lanes[self.stake_rows] = moved
         return decisions
-
-    def _note(self, turn: Turn, spot: int, action: Action, stake: int, chips: int = 0) -> None:
-        if turn.journal is not None:
-            state = _first(self._state(turn.lanes, spot))
-            turn.journal.append(Event(action, self.bet.name, state, stake, chips))
-
-    def _note_roll(self, turn: Turn, spot: int, stake: int, code: int, net: int) -> None:
-        following = int(self.payer.next[code])
-        if decision := _DECISIONS.get(int(self.payer.result[code])):
-            self._note(turn, spot, decision, stake, net)
-        elif turn.journal is not None and following != _first(self._state(turn.lanes, spot)):
-            turn.journal.append(Event("move", self.bet.name, following, stake))
-
-
-def _first(value: Value) -> int:
-    """In lane 0."""
-    return int(np.asarray(value).item(0))
-
-
-def _change_of(old: int, new: int) -> Action:
-    if not old:
-        return "bet"
-    if not new:
-        return "down"
-    return "raise" if new > old else "lower"
 
 
 def _with_spot(others: Decisions | None, result: Array, net: Ints) -> Decisions:

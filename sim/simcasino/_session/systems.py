@@ -23,6 +23,9 @@ class System(Protocol):
 
     def record(self, rows: Ints, won: Mask, lost: Mask, net: Ints) -> None: ...
 
+    def terms(self) -> list[int]:
+        """What its twin in `_play/compiled/systems.py` needs to know."""
+
     def tidy(self, rows: Ints) -> None:
         """Makes the rows of equal memories equal."""
         return
@@ -56,6 +59,9 @@ class _Ladder(System):
         result = won.view(np.uint8) + 2 * lost.view(np.uint8)
         rows[0] = self._moves.take(rows[0] + result * np.int64(self._rungs))
 
+    def terms(self) -> list[int]:
+        return [self._rungs, *self._moves.tolist()]
+
 
 class _DAlembert(System):
     """One unit more after a loss and one less after a win, from one unit to the maximum."""
@@ -72,6 +78,9 @@ class _DAlembert(System):
     def record(self, rows: Ints, won: Mask, lost: Mask, net: Ints) -> None:
         rows[0] += (lost.view(np.int8) - won.view(np.int8)) * self._unit
         np.clip(rows[0], self._unit, self._top, out=rows[0])
+
+    def terms(self) -> list[int]:
+        return [int(self._unit), self._top]
 
 
 class _OscarsGrind(_DAlembert):
@@ -91,6 +100,9 @@ class _OscarsGrind(_DAlembert):
         units = np.clip(whole + (part > 0), 1, self._top // self._unit)
         stake[at] = np.minimum(stake[at] + self._unit, units * self._unit)
         profit[at] *= lacking > 0
+
+    def terms(self) -> list[int]:
+        return [*super().terms(), *(self._unit_win / int(self._unit)).as_integer_ratio()]
 
 
 class _Labouchere(System):
@@ -127,6 +139,9 @@ class _Labouchere(System):
         heads[at], lengths[at] = head, length
         stake[at] = ring.take(head * lanes + at) + last * (length > 1)
         rows[: len(self._fresh), at[length <= 0]] = self._fresh[:, None]
+
+    def terms(self) -> list[int]:
+        return [self._size, len(self._fresh), *self._fresh.tolist()]
 
     def tidy(self, rows: Ints) -> None:
         along = np.arange(self._size)[:, None]

@@ -1,12 +1,13 @@
 """From a log of rolls to the findings of a replay."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from simcasino import _limits
 from simcasino._analysis.notices import about_bets
-from simcasino._analysis.replay.ledger import Bookkeeper
+from simcasino._analysis.replay.ledger import kept
 from simcasino._analysis.study.subject import machine_for
 from simcasino._analysis.study.summary import session_terms
 from simcasino._compile.machine import Machine
@@ -34,8 +35,7 @@ def replayed(
         raise InputError(Message(cause, Argument("rounds"), "."), place)
     machine = machine_for(game, strategy)
     rolls, outcomes = _recorded(log, machine, place)
-    keeper = Bookkeeper(Setup(machine, strategy, session), len(outcomes))
-    keeper.play(rolls, outcomes)
+    keeper = kept(Setup(machine, strategy, session), rolls, outcomes)
 
     warnings = [*_about_bets(machine), *log.notes]
     if keeper.phase == LEAVING:
@@ -77,9 +77,15 @@ def _recorded(log: RollLog, machine: Machine, place: Place) -> tuple[list[tuple[
         pairs = list(zip(dice, log.faces[:, :_MOST_ROLLS], strict=True))
         faces = (np.array(list(die.ways), object)[row].tolist() for die, row in pairs)
         codes = np.array([face_codes(die)[row] for die, row in pairs])
-        return list(zip(*faces, strict=True)), machine.column_of[outcomes.of_rolls(codes)]
+        return _shared(zip(*faces, strict=True)), machine.column_of[outcomes.of_rolls(codes)]
     if log.totals is None or set(outcomes.readings) - {"total"}:
         raise InputError("this log has only totals, and these bets need each die's face", place)
     totals = log.totals[:_MOST_ROLLS].astype(np.int64)
-    shown: list[tuple[Face, ...]] = [(total,) for total in totals.tolist()]
+    shown = _shared((total,) for total in totals.tolist())
     return shown, machine.column_of[outcomes.of_rolls(totals[None])]
+
+
+def _shared(rolls: Iterable[tuple[Face, ...]]) -> list[tuple[Face, ...]]:
+    """With one object for equal rolls."""
+    seen: dict[tuple[Face, ...], tuple[Face, ...]] = {}
+    return [seen.setdefault(roll, roll) for roll in rolls]

@@ -56,17 +56,16 @@ def run(game: Game, actual: Game | None, sizes: Sizes, runner: Runner) -> Found[
     if apart := sorted(machine.bets.keys() ^ played.bets.keys()):
         warnings.append(f"Not judged, since only one game has them: {first_few(apart)}.")
     sessions = None
-    if bets and sizes.sessions != 0:
-        subject, notices = _subject(game, actual, bets)
-        warnings += notices
-        size = sizes.sessions or default_sessions([subject.session], 10**7, 20_000)
-        sessions = Sessions([subject], size, runner.seed)
-        tasks.append(sessions.task)
-
     with runner:
+        if bets and sizes.sessions != 0:
+            subject, notices = _subject(game, actual, bets)
+            warnings += notices
+            size = sizes.sessions or default_sessions([subject], 10**7, 20_000)
+            sessions = Sessions([subject], size, runner.seed)
+            tasks.append(sessions.task)
         tallies = runner.play(tasks)
     if not all(tally.size for tally in tallies[: len(parts)]):
-        raise KeyboardInterrupt
+        raise runner.nothing_gathered()
     outcome = sessions.outcome(tallies[-1]) if sessions and tallies[-1].size else None
 
     claims = check_claims(solved)

@@ -20,7 +20,7 @@ def carried_over(job: StudyJob, subjects: Sequence[Subject], saved: Tally) -> Ta
     """None if the sessions must be played again."""
     if any(map(_tallied_otherwise, subjects)):
         return None
-    first = job.play(0, job.chunk_size)
+    first = job.play(0, job.stored_chunk_size)
     keys = [f"{i}/{key}" for i in range(len(subjects)) for key in ("theoretical", "luck", "rounds")]
     if not all(_agree(key, first, saved) for key in keys):
         return None

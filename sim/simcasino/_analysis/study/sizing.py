@@ -9,12 +9,12 @@ from simcasino import _limits
 from simcasino._analysis.study.sample import seen_sd
 from simcasino._analysis.study.subject import Subject
 from simcasino._errors import Argument, InputError
-from simcasino._model.strategy import Session
 from simcasino._play.study import StudyJob
 from simcasino._run.runner import Runner, Task
 from simcasino._stats.intervals import Z
 
 _PILOT_STREAM = 2
+_TOO_LONG, _LONG_ENOUGH = 8e9, 3e9  # rough nanoseconds of one core
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,20 @@ class Precision:
     of_bankroll: bool
 
 
-def default_sessions(sessions: Sequence[Session], rounds_in_all: int, most: int) -> int:
-    """A round number of sessions that comes to about `rounds_in_all`."""
-    length = max(2000 if each.unlimited else each.rounds for each in sessions)
-    wanted = min(max(rounds_in_all // length, 10), most)
-    return int(float(f"{wanted:.0e}"))
+def default_sessions(subjects: Sequence[Subject], rounds_in_all: int, most: int) -> int:
+    """A round number of sessions that comes to about `rounds_in_all`.
+
+    An unlimited session counts as 2,000 rounds, unless a pilot shows that the study would then take
+    more than some seconds.
+    """
+    terms = [subject.session for subject in subjects]
+    length = max(2000 if each.unlimited else each.rounds for each in terms)
+    wanted: float = min(rounds_in_all // length, most)
+    if any(each.unlimited for each in terms):
+        cost = StudyJob([subject.player for subject in subjects], seed=0).least_nanoseconds
+        if wanted * cost > _TOO_LONG:
+            wanted = _LONG_ENOUGH / cost
+    return int(float(f"{max(wanted, 10):.0e}"))
 
 
 def sessions_for(precision: Precision, subject: Subject, pilot: int, runner: Runner) -> int:

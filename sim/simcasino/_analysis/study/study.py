@@ -35,8 +35,8 @@ def study(
     game: Game, strategies: Sequence[Strategy], terms: Terms, asked: Questions, runner: Runner
 ) -> Found[StudyFindings]:
     subjects = [prepare(game, each, session_of(game, each, terms)) for each in strategies]
-    size = asked.sessions or default_sessions([s.session for s in subjects], 40_000_000, 100_000)
     with runner:
+        size = asked.sessions or default_sessions(subjects, 40_000_000, 100_000)
         needed = [
             bankroll_needed(each, asked.risk, size, runner) if asked.risk else None
             for each in subjects
@@ -48,7 +48,7 @@ def study(
         sessions = Sessions(subjects, size, runner.seed)
         [tally] = runner.play([sessions.task])
     if not tally.size:
-        raise KeyboardInterrupt
+        raise runner.nothing_gathered()
 
     outcome = sessions.outcome(tally)
     found = outcome.findings(judge(outcome.checks()))

@@ -14,7 +14,7 @@ from simcasino._exact.theory import theory_of
 from simcasino._model.expr import Name
 from simcasino._model.game import Game
 from simcasino._model.strategy import Session, Strategy
-from simcasino._play.study import Player
+from simcasino._play.player import Player
 from simcasino._session.lanes import Setup, Theory
 from simcasino._session.lookup import tabulate
 

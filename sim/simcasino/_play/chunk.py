@@ -1,0 +1,120 @@
+"""One chunk of a study in play: each player's sessions, a batch and a step at a time.
+
+It can be put away between any two steps, as bytes, and taken up in another process.
+"""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcasino import _limits
+from simcasino._errors import InputError
+from simcasino._model.arrays import Array, Ints
+from simcasino._play.dice import SessionDice
+from simcasino._play.player import Player
+from simcasino._play.sessions import Batch, blank
+from simcasino._session.played import Played
+from simcasino._session.systems import LineFullError
+
+
+@dataclass(frozen=True)
+class Streams:
+    """Stream n deals to the `group` sessions from n * group on."""
+
+    seed: int
+    key: int
+    group: int
+
+    def dice(self, player: Player, first: int, end: int) -> SessionDice:
+        numbers = range(first // self.group, -(-end // self.group))
+        streams = [player.cup.rolls(self.seed, (self.key, number)) for number in numbers]
+        return SessionDice(streams, self.group, player.cup.kind)
+
+
+class Chunk:
+    """How sessions are batched has no bearing on their results."""
+
+    def __init__(
+        self,
+        players: Sequence[Player],
+        compiled: bool,
+        streams: Streams,
+        marks: Ints,
+        sessions: range,
+    ) -> None:
+        self._players = players
+        self._compiled = compiled
+        self._streams = streams
+        self._marks = marks
+        self._sessions = sessions
+        self.played = [blank(len(sessions), len(marks)) for _ in players]
+        # The batch in hand: whose it is, its sessions within the chunk, and its room for a line.
+        self._turn = self._start = self._end = 0
+        self._line_rows = 32 if marks[-1] <= 1000 else 128
+        self._batch: Batch | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self._turn == len(self._players)
+
+    @property
+    def share(self) -> float:
+        """Of the work that is done."""
+        sessions = self._start + (self._batch.share if self._batch else 0)
+        return (self._turn + sessions / len(self._sessions)) / len(self._players)
+
+    def step(self) -> None:
+        self._batch = self._batch or self._new_batch(len(self._sessions) - self._start)
+        try:
+            self._batch.step()
+        except LineFullError:
+            self._lengthen_line()
+            return
+        if not self._batch.live:
+            self._batch, self._start = None, self._end
+            if self._start == len(self._sessions):
+                self._turn, self._start = self._turn + 1, 0
+
+    def _new_batch(self, most: int, end: int | None = None) -> Batch:
+        """It has as many sessions as suit its kernel, unless it must end at `end`."""
+        player, first = self._players[self._turn], self._sessions.start
+        kernel, work = player.kernel(most, self._streams.group, self._line_rows, self._compiled)
+        self._end = end or self._start + len(kernel.ids)
+        dice = self._streams.dice(player, first + self._start, first + self._end)
+        whole = vars(self.played[self._turn])
+        part = Played(
+            **{name: array[..., self._start : self._end] for name, array in whole.items()}
+        )
+        return Batch(kernel, dice, self._marks, part, work)
+
+    def _lengthen_line(self) -> None:
+        """The batch starts again, with more room."""
+        if self._line_rows >= _limits.LABOUCHERE_LINE:
+            raise InputError(
+                "a Labouchere line has grown past the limit of "
+                f"{_limits.LABOUCHERE_LINE:,} numbers. Set a stop-loss or fewer rounds."
+            ) from None
+        self._batch, self._line_rows = None, 2 * self._line_rows
+
+    def saved(self) -> bytes:
+        position = np.array([self._turn, self._start, self._end, self._line_rows])
+        parts = {"chunk": {"position": position}, **(self._batch.saved() if self._batch else {})}
+        parts |= {f"played{i}": vars(played) for i, played in enumerate(self.played)}
+        arrays = {f"{part}/{key}": value for part in parts for key, value in parts[part].items()}
+        file = io.BytesIO()
+        np.savez(file, **arrays)  # type: ignore[arg-type]
+        return file.getvalue()
+
+    def restore(self, saved: bytes) -> None:
+        parts: dict[str, dict[str, Array]] = {}
+        with np.load(io.BytesIO(saved), allow_pickle=False) as arrays:
+            for name in arrays.files:
+                part, _, key = name.partition("/")
+                parts.setdefault(part, {})[key] = arrays[name]
+        self._turn, self._start, self._end, self._line_rows = parts["chunk"]["position"].tolist()
+        self.played = [Played(**parts[f"played{i}"]) for i in range(len(self.played))]
+        if "batch" in parts:
+            self._batch = self._new_batch(len(parts["kernel"]["ids"]), self._end)
+            self._batch.restore(parts)

@@ -1,0 +1,72 @@
+"""Playing many lanes on a lookup, one after another. With a deep rack, a round is one read."""
+
+import numpy as np
+
+from simcasino._model.arrays import Array, Floats, Ints
+from simcasino._play.compiled.records import Rounds, Watch
+from simcasino._play.kernel import BLOCK
+from simcasino._session.lanes import (
+    CUT,
+    DONE,
+    DUE,
+    HANDLE,
+    PLAYING,
+    REFUSED,
+    RISK,
+    ROUNDS,
+    THEORETICAL,
+)
+from simcasino._session.lookup import COUNT_BITS
+
+_COUNT_MASK = (1 << COUNT_BITS) - 1
+
+
+def play(
+    states: Array,
+    betting: Ints,
+    steps: Array,
+    unit: int,
+    rounds: Rounds,
+    stride: int,
+    watch: Watch,
+    state_of: Ints,
+    worth_of: Ints,
+    counts: Ints,
+    expected: Floats,
+) -> None:
+    pauses = len(rounds.pauses)
+    for i in range(len(state_of)):
+        state, worth, now = np.uint64(state_of[i]), worth_of[i], 0
+        drawdown, peak = watch.drawdown[i], watch.peak[i]
+        floor, ceiling, at = watch.floor[i], watch.ceiling[i], np.uint64(rounds.starts[i])
+        for pause in range(pauses):
+            while now < rounds.pauses[pause] and states[state].phase < DONE:
+                # Sums are made a block at a time, as in LookupKernel, so that floats round alike.
+                block = min(BLOCK, rounds.pauses[pause] - now)
+                code, enough = np.uint64(states[state].deep_code), states[state].enough
+                packed, handle, theoretical, due, risk = 0, 0.0, 0.0, 0.0, 0.0
+                for _ in range(block):
+                    if worth < enough:
+                        code = np.uint64(betting[np.uint64(states[state].offset + worth)])
+                    step = steps[code + rounds.outcomes[at]]
+                    at += np.uint64(stride)
+                    state, code = np.uint64(step.following), np.uint64(step.deep_code)
+                    worth, enough = worth + step.gain, step.enough
+                    packed, handle = packed + step.counts, handle + step.handle
+                    theoretical, due = theoretical + step.theoretical, due + step.due
+                    risk += step.risk
+                    drawdown, peak = max(drawdown, peak - worth), max(peak, worth)
+                    if not floor < worth < ceiling and states[state].phase == PLAYING:
+                        state, watch.left_at[i] = np.uint64(states[state].leave), worth
+                        code, enough = np.uint64(states[state].deep_code), states[state].enough
+                now += block
+                counts[ROUNDS, i] += packed & _COUNT_MASK
+                counts[REFUSED, i] += packed >> COUNT_BITS & _COUNT_MASK
+                counts[CUT, i] += packed >> 2 * COUNT_BITS
+                counts[HANDLE, i] += int(handle)
+                expected[THEORETICAL, i] += theoretical
+                expected[DUE, i] += due
+                expected[RISK, i] += risk
+            rounds.noted[i * pauses + pause] = worth * unit - states[state].reserve
+        state_of[i], worth_of[i] = state, worth
+        watch.drawdown[i], watch.peak[i] = drawdown, peak

@@ -1,0 +1,31 @@
+"""Lists too long to hold as text, whose items share their parts, as a ledger's rounds do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+_REMEMBERED = 10_000
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class LongList:
+    """Dataclasses of one kind, for the top level of a payload. `field` gives each field's JSON."""
+
+    items: Sequence[Any]
+    field: Callable[[str, Any], dict[str, Any]]
+
+
+def by_identity(text_of: Callable[[Item], str]) -> Callable[[Item], str]:
+    """Remembers the text of each object, without the cost of hashing it."""
+    known: dict[int, tuple[Item, str]] = {}  # the object is kept, so that its id stays its own
+
+    def remembered(item: Item) -> str:
+        if id(item) not in known:
+            if len(known) == _REMEMBERED:
+                known.clear()
+            known[id(item)] = item, text_of(item)
+        return known[id(item)][1]
+
+    return remembered

@@ -1,0 +1,79 @@
+"""Where a task has got to: the chunks that are added up, and those that are under way."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from simcasino._play.job import Job, Paused
+from simcasino._play.tally import Tally
+
+Underway = dict[int, Tally | Paused]  # by the first round or session of each chunk
+
+
+@dataclass(frozen=True)
+class Task:
+    """`judged` is as in a checkpoint, and `migrate` takes a tally from one that lacks it.
+
+    It gives that tally as it would be made now, or None to have the work done again.
+    """
+
+    label: str
+    job: Job
+    size: int
+    judged: str = ""
+    migrate: Callable[[Tally], Tally | None] | None = None
+
+
+@dataclass
+class Work:
+    """Tallies are added in order, so one that comes early waits in `underway`."""
+
+    task: Task
+    done: int = 0
+    underway: Underway = field(default_factory=dict)
+    is_slow: bool = False  # whether any chunk has had to pause
+
+    def size_at(self, first: int) -> int:
+        """Of the chunk that starts there."""
+        step = self.task.job.chunk_size
+        return min(step - first % step, self.task.size - first)
+
+    def take_up(self, saved: Underway) -> None:
+        """Those chunks of an earlier run that this one has too."""
+        step = self.task.job.chunk_size
+        for first, each in saved.items():
+            is_start = first == self.done or (first > self.done and first % step == 0)
+            if is_start and each.size == self.size_at(first):
+                self.underway[first], self.is_slow = each, True
+
+    def unfinished(self, among: int) -> list[int]:
+        """Where those of the next chunks start that are still to be played."""
+        firsts, first = list[int](), self.done
+        while len(firsts) < among and first < self.task.size:
+            firsts.append(first)
+            first += self.size_at(first)
+        return [first for first in firsts if not isinstance(self.underway.get(first), Tally)]
+
+    def paused_at(self, first: int) -> Paused | None:
+        found = self.underway.get(first)
+        return found if isinstance(found, Paused) else None
+
+    def record(self, first: int, result: Tally | Paused) -> None:
+        self.underway[first] = result
+        self.is_slow |= isinstance(result, Paused)
+
+    def next_tallies(self) -> Iterator[Tally]:
+        while isinstance(tally := self.underway.get(self.done), Tally):
+            del self.underway[self.done]
+            self.done += tally.size
+            yield tally
+
+    @property
+    def played(self) -> float:
+        """In rounds or sessions, with the parts of those under way."""
+        parts = self.underway.values()
+        return self.done + sum(e.size * (e.share if isinstance(e, Paused) else 1) for e in parts)
+
+    def progress(self) -> tuple[str, int, int]:
+        label, each = self.task.job.finer_unit() or (self.task.label, 1)
+        whole = self.done * each  # apart, since a float would round it
+        return label, whole + int((self.played - self.done) * each), self.task.size * each

@@ -1,0 +1,194 @@
+"""The compiled kernels give what numpy's give: every chip, every float, and every refusal."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import simcasino
+from random_play import craps_strategy, random_game, random_session, random_strategy
+from simcasino._analysis.fit import ready
+from simcasino._analysis.study.subject import machine_for
+from simcasino._api import inputs
+from simcasino._errors import InputError
+from simcasino._exact.bets import solve_bets
+from simcasino._exact.theory import theory_of
+from simcasino._model.strategy import Session
+from simcasino._play.compiled import money, ops, records, sessions
+from simcasino._play.compiled.marks import bare
+from simcasino._play.compiled.plan import Planner
+from simcasino._play.player import Player
+from simcasino._play.study import StudyJob
+from simcasino._read.strategy.strategy import strategy_of_dict
+from simcasino._session.dealer import Dealer
+from simcasino._session.lanes import Setup
+from tables import seated
+
+CRAPS = simcasino.load_game("craps")
+
+
+def player_of(game, strategy, session):
+    """With no lookup, so that a dealer plays."""
+    game = inputs.game_to_play(game)
+    strategy = ready(strategy_of_dict(strategy, game, ""), game)
+    machine = machine_for(game, strategy)
+    theory = machine.kept.get("theory", lambda: theory_of(machine, solve_bets(machine), machine))
+    return Player(Setup(machine, strategy, session, theory), None)
+
+
+def played(player, count, compiled):
+    """Every array of the sessions, or the error that stopped them."""
+    job = StudyJob([player], 7)
+    job.compiled = compiled
+    try:
+        [found] = job.sessions(0, count)
+    except InputError as error:
+        return str(error)
+    return {name: array.tolist() for name, array in vars(found).items()}
+
+
+def agreed(player, count):
+    assert player.compiled() is not None
+    by_numpy, compiled = played(player, count, False), played(player, count, True)
+    if isinstance(by_numpy, str) and by_numpy != compiled:
+        # Several sessions have faults, and each dealer has met another first.
+        assert isinstance(compiled, str)
+        assert played(player, 1, False) == played(player, 1, True)
+    else:
+        assert compiled == by_numpy
+    return by_numpy
+
+
+@pytest.mark.parametrize("batch", range(3))
+def test_the_dealers_agree_on_random_games_and_strategies(batch):
+    seen, used = Counter(), set()
+    for seed in range(50 * batch, 50 * batch + 50):
+        rng = random.Random(seed)
+        game = random_game(rng)
+        try:
+            player = player_of(game, random_strategy(rng, game), random_session(rng))
+        except InputError:
+            continue
+        found = agreed(player, 24)
+        seen.update(["refused"] if isinstance(found, str) else ["played", *set(found["phase"])])
+        used |= set(Planner(Dealer(player.setup)).plan.operations["op"].tolist())
+    assert seen["played"] >= 20
+    assert seen["refused"] >= 1
+    assert len(seen) == 5  # and each way that a session can end
+    assert used == {value for name, value in vars(ops).items() if name.isupper()}
+
+
+def test_the_dealers_agree_on_random_craps():
+    for seed in range(25):
+        rng = random.Random(seed)
+        found = agreed(player_of(CRAPS, craps_strategy(rng), random_session(rng)), 60)
+        assert not isinstance(found, str)
+
+
+def test_the_compiled_dealer_plays_the_same_as_plain_python(monkeypatch):
+    monkeypatch.setattr(Player, "compiled", lambda self: None)
+    calls = []
+    monkeypatch.setattr(sessions, "bare", lambda arrays: calls.append(1) or bare(arrays))
+    for seed in range(10):
+        rng = random.Random(seed)
+        player = player_of(CRAPS, craps_strategy(rng), random_session(rng))
+        assert played(player, 5, True) == played(player, 5, False)
+    assert calls
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "session"),
+    [
+        ("sicbo", "bets: {small: 10, total_9: 5}", Session(900, 3_000)),
+        ("craps", "iron_cross", Session(900, 2_500, win_goal=500, play_out=False)),
+        ("craps", "three_point_molly", Session(300, 2_000, stop_loss=800, rebuys=2)),
+        ("craps", "bets: {pass: 10, buy_4: 23}", Session(900, 3_000, unlimited=True, shooters=90)),
+        ("sicbo", "bets: {big: {stake: 1, system: martingale}}", Session(3_000, 2_001)),
+        ("craps", "bets: {come: 5, come_odds: max}", Session(40, 7)),
+    ],
+    ids=range(6),
+)
+def test_the_lookups_agree(game, strategy, session):
+    player = seated(game, strategy, session).player
+    assert player.lookup
+    assert max(agreed(player, 300)["counts"][0]) >= 7
+
+
+def test_a_game_with_more_outcomes_than_a_byte_holds():
+    game = {"dice": "1d300", "chip": 1, "bets": {"a": {"win": "d1 > 150", "pays": 1}}}
+    strategy = {
+        "bets": {"a": "n % 7 + 1"},
+        "counters": {"n": 0},
+        "after_roll": [{"set": {"n": "d1"}}],
+    }
+    player = player_of(game, strategy, Session(100, 50))
+    assert player.setup.machine.width == 300
+    assert len(set(agreed(player, 50)["bankroll"])) > 20
+
+
+COIN = {"dice": "1d2", "chip": 1, "bets": {"a": {"win": "d1 == 1", "pays": 1}}}
+SURE = {"dice": "1d2", "chip": 1, "bets": {"a": {"win": "d1 > 0", "pays": "999999999 to 7"}}}
+LONG_SHOT = {
+    "dice": "1d99",
+    "chip": 1,
+    "limits": {"max": 9},
+    "bets": {"a": {"win": "d1 == 1", "pays": 9}},
+}
+
+
+def counting(rule, stake=1):
+    return {"bets": {"a": stake}, "counters": {"n": 2, "seen": []}, "after_roll": [{"set": rule}]}
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "cause"),
+    [
+        (SURE, {"bets": {"a": "50%"}}, "a win or a bankroll has passed the limit"),
+        (COIN, counting({"n": "n * 1000"}), 'the counter "n" has passed the limit|this product'),
+        (COIN, counting({"n": "n + 999999999999998"}), 'the counter "n" has passed the limit'),
+        (COIN, counting({"n": "n - 1"}, "5 + 4 // n"), "division by zero"),
+        (COIN, counting({"n": "n + 9", "seen": "seen + [n]"}), "a set holds numbers from 0"),
+        (COIN, counting({"n": "n + 1"}, {"by": "n", "stake": {2: 1, 3: 2}}), "no entry for 4"),
+        (LONG_SHOT, {"bets": {"a": {"stake": 1, "system": "labouchere"}}}, "a Labouchere line"),
+    ],
+    ids=range(7),
+)
+def test_the_dealers_refuse_alike(game, strategy, cause, monkeypatch):
+    monkeypatch.setattr("simcasino._limits.LABOUCHERE_LINE", 64)
+    player = player_of(game, strategy, Session(10**9, 200))
+    with pytest.raises(InputError, match=cause):
+        raise InputError(agreed(player, 1))
+
+
+def test_a_handle_past_the_limit_is_refused_before_it_can_wrap():
+    game = {
+        "dice": "1d2",
+        "chip": 1,
+        "bets": {"a": {"win": "d1 == 3", "push": "d1 > 0", "pays": 1}},
+    }
+    player = player_of(game, {"bets": {"a": 10**15}}, Session(10**15, 100_000))
+    assert "handle has passed the limit" in agreed(player, 1)
+
+
+def test_a_fault_in_a_round_that_is_never_played_is_no_fault():
+    """The compiled dealer plays on past ruin before it asks, and would here divide by zero."""
+    rule = {"set": {"n": "n - 1", "m": "1 // n"}}
+    strategy = {"bets": {"a": 10}, "counters": {"n": 2, "m": 0}, "after_roll": [rule]}
+    assert agreed(player_of(COIN, strategy, Session(7, 50)), 3)["counts"][0] == [0, 0, 0]
+
+
+@given(st.integers(0, 10**15), st.integers(-(10**9), 10**18), st.integers(1, 10**18))
+def test_wide_products_are_exact(chips, numerator, denominator):
+    numerator = max(numerator, -denominator)  # no more than the stake is lost
+    desk = bare(records.Hand(*[np.zeros(1, records.DESK)] * 4)).desk[0]
+    desk.fault = records.NO_FAULT
+    whole, remainder = money.scale(desk, chips, numerator, denominator)
+    truth = Fraction(chips * numerator, denominator)
+    if truth >= 10**15 + 1:
+        assert desk.fault == records.TOO_MUCH_MONEY
+    else:
+        assert (whole + Fraction(remainder, denominator), remainder // denominator) == (truth, 0)
