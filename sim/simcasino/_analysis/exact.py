@@ -100,6 +100,7 @@ def exact_bet(odds: BetOdds, game: Game) -> ExactBet:
         least_edge=odds.least_edge,
         situations=odds.situations,
         _bet=bet,
+        _taken_down=odds.beaten_by_taking_down,
     )
 
 

@@ -43,8 +43,7 @@ def _faults(odds: BetOdds) -> Iterator[str]:
         exactly = f" ({odds.least_edge})" if odds.least_edge.denominator < 10**5 else ""
         edge = f"{_share(odds.least_edge)}{exactly}"
         yield f" favours the player when {when}: its edge there is {edge}."
-    taken_down = odds.edge_if_taken_down
-    if taken_down is not None and taken_down < min(float(odds.least_edge), 0.0) - 1e-7:
+    if taken_down := odds.beaten_by_taking_down:
         yield (
             f" favours a player who takes it down at the right moment, by {_share(-taken_down)} "
             'or more. "locked" says when it must stay.'
@@ -70,7 +69,7 @@ def about_rounding(odds: BetOdds, stake: int, chip: Fraction) -> Iterator[str]:
     if not material(float(edge - odds.edge), float(odds.edge)):
         return
     cause = f"rounding to chips of {show_amount(chip)} makes"
-    if bet.commission and not any(_fee(bet, stake, pays) for pays in bet.pays):
+    if edge < odds.edge and bet.commission and not any(_fee(bet, stake, pays) for pays in bet.pays):
         cause = "the commission rounds to nothing, which makes"
     yield (
         f'At a stake of {show_amount(stake * chip)} on "{bet.name}", {cause} the edge '

@@ -22,6 +22,7 @@ from simcasino._read.game.extends import Merged
 from simcasino._read.game.game import game_of
 from simcasino._read.game.loaded import LoadedGame, priced_game
 from simcasino._read.logs import log_of_values, read_log
+from simcasino._read.logs.spellings import lost_spellings
 from simcasino._read.nodes import Entries, Node, Scalar
 from simcasino._read.strategy.loaded import LoadedStrategy, strategy_for
 from simcasino._read.strategy.strategy import (
@@ -70,7 +71,8 @@ def rolls_file(rolls: object) -> str | None:
 def log_of(rolls: object, dice: Sequence[Die]) -> RollLog:
     """From a path, a list of rolls or of totals, a numpy array, or a polars frame or series."""
     file = rolls_file(rolls)
-    return log_of_values(rolls, dice) if file is None else read_log(Path(file), dice)
+    log = log_of_values(rolls, dice) if file is None else read_log(Path(file), dice)
+    return replace(log, notes=(*log.notes, *lost_spellings(log, dice)))
 
 
 def stakes(bets: Bets | None) -> dict[str, Scalar]:
@@ -127,7 +129,9 @@ def strategies(
         raise InputError(f'{game.name} has no bets. Use "run" or "exact" on a go-first set.')
     staked = stakes(bets)
     if system is not None:
-        arguments.text(system, "system", 'the name of a system, such as "martingale"')
+        arguments.text(
+            system, "system", 'the name of a system, such as "martingale", or a whole strategy'
+        )
     if system and not staked:
         raise InputError(Message("this needs ", _BETS, " to work on"), Argument("system"))
     given = named if isinstance(named, list | tuple) else [] if named is None else [named]

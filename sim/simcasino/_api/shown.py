@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from simcasino._analysis.found import Found, SessionRows
+from simcasino._api.arguments import wrong_type
 from simcasino._errors import Argument, InputError, suggest
 from simcasino._files import write_text
 from simcasino._report import data, targets
@@ -72,7 +73,7 @@ class Shown(Findings):
         from simcasino._report.canvas import figure_of
 
         if not isinstance(name, str | None):
-            raise InputError(f"give the name of a chart, not a {type(name).__name__}")
+            raise wrong_type(name, "name", "the name of a chart")
         passed_over = []
         for chart in self._charts():
             if name in (None, chart.name):

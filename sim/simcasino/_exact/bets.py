@@ -92,6 +92,12 @@ class BetOdds:
         return self.situations[0].edge if self.situations else self.edge
 
     @property
+    def beaten_by_taking_down(self) -> float | None:
+        """The edge of a player who takes it down at the right moment, if that is how to beat it."""
+        edge = self.edge_if_taken_down
+        return edge if edge is not None and edge < min(float(self.least_edge), 0.0) - 1e-7 else None
+
+    @property
     def variance(self) -> Fraction:
         return sum(p * self.bet.net(prize) ** 2 for prize, p in self.possible()) - self.edge**2
 

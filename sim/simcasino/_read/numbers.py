@@ -129,6 +129,9 @@ def odds(node: Node) -> Fraction:
 
 def _simple(value: Fraction, node: Node) -> Fraction:
     if max(value.numerator, value.denominator) > _limits.ODDS_TERM:
+        near = value.limit_denominator(1000)
         cause = f"as a fraction, this has a term past the limit of {_limits.ODDS_TERM:,}"
+        if near and near.numerator <= _limits.ODDS_TERM:
+            cause += f". It is near {near.numerator}/{near.denominator}: use fewer digits."
         raise InputError(cause, node.place)
     return value

@@ -63,13 +63,20 @@ def _of_study(found: StudyFindings) -> Iterator[Chart]:
 
 
 def _of_exact(found: ExactFindings) -> Iterator[Chart]:
-    groups = words.grouped(found.bets, likeness, full=False)
-    edges = [(words.group_label(g[0].name, len(g)), float(g[0].least_edge)) for g in groups]
-    caption = "The exact edge of each bet, with like bets shown together."
-    if any(bet.situations for bet in found.bets):
-        caption += " Where it depends on the moment, it is the player's best."
+    groups = words.grouped(found.bets, lambda bet: (likeness(bet), bet._taken_down), full=False)
+    edges = [
+        (
+            words.group_label(first.name, 1 + len(others)),
+            first._taken_down or float(first.least_edge),
+        )
+        for first, *others in groups
+    ]
+    title, caption = "House edges", "The exact edge of each bet, with like bets shown together."
+    if any(bet.situations or bet._taken_down for bet in found.bets):
+        title += " at the player's best"
+        caption += " Where it depends on when a bet is made or taken down, it is the player's best."
     if edges:
-        yield game_charts.edges(edges, "House edges", caption)
+        yield game_charts.edges(edges, title, caption)
 
 
 def _of_audit(found: AuditFindings) -> Iterator[Chart]:

@@ -137,14 +137,20 @@ def situation_blocks(bets: Sequence[ExactBet], full: bool) -> Iterator[Block]:
             ("" if i else label, each.when, words.percent(each.edge), words.fraction(each.edge))
             for i, each in enumerate(shown)
         ]
-    if not rows:
-        return
+    if rows:
+        yield from _situation_table(rows, hidden)
+    if beaten := [bet.name for bet in bets if bet.situations and bet.least_edge < 0]:
+        yield Paragraph(f"A player who waits for the moment can beat {first_few(beaten)}.", "bad")
+    if beaten := [bet.name for bet in bets if bet._taken_down]:
+        text = f"A player who takes it down at the right moment can beat {first_few(beaten)}."
+        yield Paragraph(text, "bad")
+
+
+def _situation_table(rows: Sequence[Sequence[str]], hidden: int) -> Iterator[Block]:
     yield Heading("Edges that depend on the moment")
     yield Tabular(("Bet", "Made when", "Edge", "Exactly"), rows, (0, 1))
     text = "The best for the player comes first. Elsewhere, an edge is for betting at every chance."
     yield condensed(text, f"shows {hidden:,} more") if hidden else Paragraph(text, "note")
-    if beaten := [bet.name for bet in bets if bet.situations and bet.least_edge < 0]:
-        yield Paragraph(f"A player who waits for the moment can beat {first_few(beaten)}.", "bad")
 
 
 def situation_rows(bets: Sequence[ExactBet]) -> list[Record]:

@@ -76,11 +76,9 @@ def _resolution(found: RunFindings) -> Iterator[Block]:
         )
         yield Paragraph("A prize that the game does not list is found only if it comes.", "note")
     if blind := [bet.name for bet in found.bets if bet.resolution is None]:
-        yield Paragraph(
-            f"There is no resolution for {first_few(blind)}: a prize is too rare in this many "
-            "rounds, so its pay could be wrong by any amount. Play more rounds.",
-            "bad",
-        )
+        why = "is too rare in this many rounds" if found.passed else "never came, or is too rare"
+        text = f"There is no resolution for {first_few(blind)}: a prize {why}, so its pay could be "
+        yield Paragraph(f"{text}wrong by any amount.{' Play more rounds.' * found.passed}", "bad")
     if found.go_first:
         errors = [each.resolution for each in found.orders]
         finds = "these are too few rounds to be sure of finding any error"

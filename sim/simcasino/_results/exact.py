@@ -51,6 +51,7 @@ class ExactBet:
     least_edge: Fraction
     situations: tuple[Situation, ...]
     _bet: Bet = field(repr=False, compare=False)
+    _taken_down: float | None = field(default=None, repr=False, compare=False)  # an edge below 0
 
 
 @dataclass(frozen=True)
