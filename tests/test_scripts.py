@@ -1,13 +1,19 @@
 """The measuring scripts still run, and can fail. Their figures come from running them in full."""
 
+import shutil
+import subprocess
+
 import pytest
 
 import baselines
 import benchmark
 import calibrate
+import simcasino
+from benchmarks import measure
 from calibration import faulty, sound
 from calibration.trials import Trial
 from simcasino import Estimate
+from support import ROOT
 
 
 @pytest.mark.parametrize(
@@ -61,4 +67,17 @@ def test_the_baselines_do_the_work_that_they_claim():
 
 
 def test_a_missed_target_is_marked():
-    assert not benchmark._versus("work", 149e6, 1e6, "plain", 150).met
+    assert not measure.versus("work", 149e6, 1e6, "plain", 150).met
+    assert "dealer" in benchmark.PARTS
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+def test_the_c_loop_plays_the_session_that_it_is_timed_against(tmp_path):
+    subprocess.run(
+        ["cc", "-O2", ROOT / "scripts" / "pass_odds.c", "-o", tmp_path / "loop"], check=True
+    )
+    count = 100_000
+    rounds, ruins, *_ = map(int, subprocess.check_output([tmp_path / "loop", str(count)]).split())
+    found = simcasino.study("craps", bets={"pass": 10, "pass_odds": "2x"}, bankroll=500, sessions=1)
+    assert ruins / count == pytest.approx(found.ruin.exact, abs=0.004)  # 4 standard errors
+    assert rounds / count == pytest.approx(found.rounds.exact, abs=0.7)

@@ -10,7 +10,7 @@ meets it makes no more bets. Ruin is not a stop: the dealer finds it when the ne
 400
 
 A new stop is a `Reason` and a line in `stops_of`. A new gauge is a row of the lanes, listed in
-`LANE_GAUGES` and kept up by the dealer; lookups, kernels and exact sessions then follow unaided.
+`LANE_GAUGES` and kept up by both dealers; lookups, kernels and exact sessions then follow unaided.
 """
 
 from dataclasses import dataclass

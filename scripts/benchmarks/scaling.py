@@ -1,0 +1,38 @@
+"""More cores, and more work."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.measure import Row, best_rates, in_a_process, least, versus
+from benchmarks.one_core import run, study
+
+
+def cores(repeats: int) -> Iterator[Row]:
+    for work, job in (
+        ("Sic Bo, 1e10 rounds", partial(run, "sicbo", 1e10)),
+        ("Iron Cross, 1e7 sessions", partial(study, 1e7, strategy="iron_cross")),
+    ):
+        two, one = best_rates(repeats, partial(job, 2), partial(job, 1))
+        yield versus(f"two workers: {work}", two, one, "one worker", 1.7)
+
+
+def scale(repeats: int) -> Iterator[Row]:
+    for work, call, size in (
+        ("Sic Bo, 1e10 rounds against 1e9", "run('sicbo', rounds={}, workers=1)", 10**9),
+        (
+            "Iron Cross, 1e7 sessions against 1e6",
+            "study('craps', strategy='iron_cross', sessions={}, workers=1)",
+            10**6,
+        ),
+        (
+            "10 sessions of 1e8 rounds against 1e7",
+            "study('craps', bets=['pass=10'], bankroll=1e7, sessions=10, rounds={}, workers=1)",
+            10**7,
+        ),
+    ):
+        calls = (f"simcasino.{call.format(n)}" for n in (10 * size, size))
+        (long, high), (short, low) = least(repeats, *(partial(in_a_process, c) for c in calls))
+        times = (f"{long:.1f} s", f"{short:.1f} s", f"{long / short:.1f}")
+        yield Row(f"time: {work}", *times, "at most 11", long <= 11 * short)
+        sizes = (f"{high:.0f} MB", f"{low:.0f} MB", f"{high / low:.2f}")
+        yield Row(f"memory: {work}", *sizes, "at most 1.2", high <= min(1.2 * low, 300))

@@ -1,0 +1,80 @@
+"""Whole commands, beside the first release, which is taken from the git history."""
+
+import contextlib
+import io
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.measure import Row, Usage, command, least
+
+_RELEASE = "1d8ffdc"
+_NOISE = 1.15  # a ratio of times up to this is no loss
+_ROOT = Path(__file__).parents[2]
+
+
+@contextlib.contextmanager
+def _beside_the_release() -> Iterator[Path]:
+    """Works in a new folder, and gives the path from which the release is imported."""
+    archive = subprocess.check_output(["git", "archive", _RELEASE, "sim", "configs"], cwd=_ROOT)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall("release", filter="data")
+        # As an installation would, so that neither side spends its time on Python's source.
+        subprocess.run([sys.executable, "-m", "compileall", "-q", "release", _ROOT / "sim"])
+        yield Path(folder, "release", "sim")
+
+
+def _both(repeats: int, release: Path, line: str) -> list[Usage]:
+    return least(repeats, partial(command, line), partial(command, line, PYTHONPATH=release))
+
+
+def _write_rolls(name: str, rolls: int, dice: int) -> None:
+    faces = np.random.default_rng(1).integers(1, 7, (rolls, dice))
+    pl.DataFrame(faces, [f"d{i + 1}" for i in range(dice)], orient="row").write_csv(name)
+
+
+def _timed(work: str, ours: float, theirs: float, most: float) -> Row:
+    times = f"{ours:.1f} s", f"release {theirs:.1f} s", f"{ours / theirs:.2f}"
+    return Row(work, *times, f"at most {most}", ours <= most * theirs)
+
+
+def commands(repeats: int) -> Iterator[Row]:
+    with _beside_the_release() as release:
+        _write_rolls("10M_rows.csv", 10**7, 3)
+        Path("100d6.yaml").write_text("dice: 100d6\nbets: {a: {win: total > 350, pays: 1}}")
+        for line in (
+            *("--help", "run sicbo", "run craps3d5", "run gofirst840", "run craps"),
+            *("exact 100d6.yaml", "study craps --strategy iron_cross", "study craps --bet pass=2%"),
+            *("audit sicbo 10M_rows.csv", "gofirst build --players 6"),
+            *("run sicbo --rounds 2e9 --workers 1", "run gofirst840 --rounds 2e8 --workers 1"),
+            "study craps --bet pass=10 --bankroll 1e7 --rounds 1e8 --sessions 10 --workers 1",
+        ):
+            ours, theirs = _both(repeats, release, line)
+            yield _timed(f"`{line}`", ours.seconds, theirs.seconds, _NOISE)
+        line = "study craps --bet pass=2% --sessions 1 --rounds 1M"
+        cold, warm = command(line, NUMBA_CACHE_DIR="empty"), command(line)
+        yield Row("compiling the dealer, once", f"{cold.seconds - warm.seconds:.0f} s")
+        line = "study craps --bet pass=10 --bet pass_odds=max --bankroll 1000 --rounds unlimited"
+        yield Row(f"`{line}`", f"{command(line).seconds:.1f} s")
+
+
+def replay(repeats: int) -> Iterator[Row]:
+    """Once each, since the release takes minutes. Start-up is a replay of ten rolls."""
+    line = "replay craps {}.csv --bet pass=10 --bet pass_odds=2x --bankroll 1M"
+    with _beside_the_release() as release:
+        _write_rolls("long.csv", 100_000, 2)
+        _write_rolls("short.csv", 10, 2)
+        ours, theirs = _both(1, release, line.format("long"))
+        our_start, their_start = _both(repeats, release, line.format("short"))
+    yield _timed("`replay` of 100,000 rolls", ours.seconds, theirs.seconds, 0.1)
+    more, before = ours.megabytes - our_start.megabytes, theirs.megabytes - their_start.megabytes
+    sizes = f"{more:.0f} MB", f"release {before:.0f} MB", f"{more / before:.2f}"
+    yield Row("its memory beyond start-up", *sizes, "at most 0.1", more <= 0.1 * before)
