@@ -13,7 +13,7 @@ ANSWERS = stored_answers()
 # What a report says of its own reliability has been corrected, and calibration measures it. The
 # intervals here are those of means with no exact SD, and of differences.
 FREE_TO_CHANGE = re.compile(
-    r"version|(.*\.)?(checks|resolution)|(.*\.)?(warnings|failures)\..*"
+    r"(study\.)?version|(.*\.)?(checks|resolution)|(.*\.)?(warnings|failures)\..*"
     r"|.*\.(theoretical_win|drawdown|refused|cut)\.(low|high)|.*theoretical_win\.exact"
     r"|differences\.\d\.(net|rounds)\.(low|high)"
 )

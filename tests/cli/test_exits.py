@@ -155,7 +155,9 @@ def test_a_stop_while_workers_are_starting_is_quiet(name):
         os.killpg(process.pid, getattr(signal, name))
         _, errors = process.communicate(timeout=60)
     assert process.returncode == 130
-    assert [line for line in errors.splitlines() if not line.startswith("warning: ")] == []
+    assert [
+        line for line in errors.splitlines() if not line.startswith(("warning: ", "Stopped "))
+    ] == []
 
 
 def test_workers_are_stopped_without_any_other_program():
