@@ -14,6 +14,7 @@ from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._analysis.terms import session_of
 from simcasino._api import inputs
 from simcasino._compile.compile import compile_game
+from simcasino._exact.effort import TooLargeError
 from simcasino._model.game import Game
 from simcasino._play.tally import Tally
 from simcasino._results.study import StrategyFindings
@@ -60,7 +61,7 @@ def subject_of(player: Player) -> Subject:
     session = session_of(game, strategy, inputs.terms_of(game, **player.terms))
     subject = prepare(game, strategy, session, game_of(player.actual) if player.actual else None)
     if player.inexact:
-        vars(subject)["solved"] = "they are withheld"
+        vars(subject)["solved"] = TooLargeError("they are withheld")
     return subject
 
 

@@ -36,7 +36,13 @@ LABOUCHERE_LINE = 4_096
 LOOKUP_STATES = 40_000
 LOOKUP_ENTRIES = 1_000_000
 EXACT_SESSION_STATES = 400_000
-EXACT_SESSION_STEPS = 1_500_000_000  # transitions x rounds
+EXACT_SESSION_STEPS = 3_000_000_000  # transitions x rounds, or work that takes as long
+SHORT_SESSION_STEPS = 1_500_000_000  # of those, in stepping through listed states
+ASKED_STATES_TIMES = 5  # where exact values are asked for: times as many states,
+ASKED_SESSION_STEPS = 300_000_000_000  # and this much work
+TAIL_STEPS = 1_000_000_000  # for the digits of one small chance
+ASKED_TAIL_STEPS = 20_000_000_000
+EXACT_NUMBERS = 250_000_000  # held at once for a long session
 
 LOG_BYTES = 1_000_000_000
 LOG_COLUMNS = 1_000

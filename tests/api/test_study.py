@@ -92,7 +92,7 @@ def test_the_bankroll_is_found_by_simulation_where_exact_values_are_out_of_reach
     study, monkeypatch
 ):
     truth = study(rounds=50, risk="5%").strategies[0].needed.bankroll
-    monkeypatch.setattr(_limits, "EXACT_SESSION_STATES", 1)
+    monkeypatch.setattr(_limits, "EXACT_SESSION_STEPS", 1)
     needed = study(rounds=50, risk="5%").strategies[0].needed
     assert not needed.exact
     assert needed.low - 1 <= truth <= needed.high + 1
@@ -117,7 +117,8 @@ def test_a_session_that_may_never_end_is_cut_short(study, monkeypatch, write):
     )
     [found] = result.strategies
     assert near(found.cut_short, 1 - (2 / 3) ** 2)
-    assert found.ruin.exact is None
+    assert found.ruin.covers
+    assert found.eventual_ruin.exact == pytest.approx((2 / 3) ** 2, rel=1e-12)
     assert "were cut short" in repr(result)
 
 
@@ -251,7 +252,7 @@ def test_toward_a_goal_no_bankroll_may_be_enough(study):
 
 
 def test_a_simulated_band_allows_for_its_own_error(study, monkeypatch):
-    monkeypatch.setattr(_limits, "EXACT_SESSION_STATES", 1)
+    monkeypatch.setattr(_limits, "EXACT_SESSION_STEPS", 1)
     result = study(bankroll=100, rounds=100, hold_over=10**6, sessions=1000)
     assert result.hold_band.high - result.hold_band.low > result.hold.high - result.hold.low
 

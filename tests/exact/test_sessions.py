@@ -3,11 +3,11 @@
 import itertools
 import math
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
+from simcasino._exact.effort import TooLargeError
 from simcasino._exact.sessions import solve_session
 from simcasino._model.strategy import Session
 from tables import seated
@@ -80,7 +80,9 @@ def test_a_martingale_matches_every_sequence_of_results(tabulated, write):
     found = dict(zip(exact.bankroll.tolist(), exact.chance.tolist(), strict=True))
     assert found == pytest.approx({final: float(chance) for final, chance in finals.items()})
     assert (exact.ruin, exact.goal) == pytest.approx((float(finals[0]), float(finals[25])))
-    assert exact.lengths[:12] == pytest.approx([float(lengths[n]) for n in range(12)], abs=1e-12)
+    assert exact.course.lengths.chance[:12] == pytest.approx(
+        [float(lengths[n]) for n in range(12)], abs=1e-12
+    )
 
 
 def test_a_short_labouchere_is_in_reach(write):
@@ -104,13 +106,18 @@ def test_the_lookup_and_the_dealer_give_one_answer_for_craps():
         assert getattr(a, key) == pytest.approx(getattr(b, key), abs=1e-10)
 
 
-def test_sessions_out_of_reach_say_why(write):
-    assert "states" in seated("craps", "three_point_molly", Session(500, 400)).solved
+def test_sessions_out_of_reach_say_why():
+    assert "states" in str(seated("craps", "three_point_molly", Session(500, 400)).solved)
+    assert "too many bankrolls" in str(seated("craps", LINE, Session(10**14, 10**14)).solved)
+
+
+def test_a_player_who_waits_for_ever_is_cut_short(write):
     # The counter skips the value that is wanted, which bounds on it cannot show.
     waiting = (
         "bets: {a: {stake: 1, when: n == 1}}\ncounters: {n: 0}\nafter_roll: [{set: {n: 2 - n}}]"
     )
     idle = seated(write(COIN), waiting, unlimited(5))
-    assert idle.solved == "the session may never end"
-    long = replace(Session(10**6, 1), rounds=10**8)
-    assert isinstance(seated("craps", LINE, long).solved, str)
+    assert idle.exact.chances["cut_short"].value == pytest.approx(1)
+    assert idle.exact.rounds == pytest.approx(10**6)
+    with pytest.raises(TooLargeError, match="may never end"):
+        solve_session(idle.player.setup, None)

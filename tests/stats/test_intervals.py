@@ -112,3 +112,11 @@ def test_the_bound_on_luck_is_never_below_the_true_p_value(steps, chance):
     for hits in range(math.ceil(steps * chance), steps + 1):
         bound = tails.luck_p(hits - steps * chance, variance, jump)
         assert bound >= min(1, 2 * stats.binom.sf(hits - 1, steps, chance))
+
+
+def test_a_check_on_a_mean_allows_for_the_error_of_the_exact_one():
+    values, chances = np.array([0.0, 1.0]), np.array([0.5, 0.5])
+    assert tails.chernoff_p(values, chances, 0.501, 10**8) < 1e-80
+    assert tails.chernoff_p(values, chances, 0.501, 10**8, slack=0.001) == 1
+    moved = tails.chernoff_p(values, chances, 0.4998, 10**8, slack=0.0001)
+    assert moved == pytest.approx(2 * np.exp(-2 * 10**8 * 0.0001**2), rel=1e-3)

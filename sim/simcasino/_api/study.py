@@ -1,6 +1,6 @@
 """simcasino.study"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -37,6 +37,9 @@ class StudyResult(Shown, StudyFindings):
             raise AttributeError(f"this study compares strategies, so use strategies[i].{name}")
         return getattr(strategies[0], name)
 
+    def _session_source(self) -> "Callable[[], Iterable[pl.DataFrame]] | None":
+        return self.session_frames if self.sessions else None
+
     def session_frames(self) -> "Iterator[pl.DataFrame]":
         """One row a session, a chunk at a time. The same sessions are played again for this."""
         import polars as pl
@@ -64,6 +67,7 @@ def study(
     hold_over: Count | None = None,
     seats: Count | None = None,
     precision: Amount | None = None,
+    exact: bool = False,
     seed: Count | None = None,
     workers: Count | None = None,
     executor: Executor | None = None,
@@ -76,6 +80,8 @@ def study(
     Give `bets`, such as {"pass": 10, "pass_odds": "2x"}, or one `strategy` or several to compare
     on the same dice. The arguments are the options of `simcasino study`. `progress` is called with
     a label, the work done and the work in all. Ctrl-C raises Interrupted, with a partial result.
+
+    `sessions=0` gives exact values alone. That, or `exact=True`, waits for those that take long.
     """
     loaded = inputs.game_to_play(game)
     chosen = inputs.strategies(loaded, bets, system, strategy)
@@ -91,14 +97,18 @@ def study(
         rebuys=rebuys,
     )
     if precision is not None and sessions is not None:
-        cause = "this sets the number of sessions. Give one or the other."
+        cause: str = "this sets the number of sessions. Give one or the other."
         raise InputError(cause, Argument("precision"))
     asked = Questions(
-        None if sessions is None else arguments.count(sessions, "sessions", high=_limits.SESSIONS),
+        None if sessions is None else arguments.count(sessions, "sessions", 0, _limits.SESSIONS),
         None if precision is None else _precision(precision),
         None if risk is None else float(numbers.share(numbers.argument(risk, "risk"))),
         *_band(hold_over, seats),
+        exact=arguments.truth(exact, "exact"),
     )
+    if asked.sessions == 0 and checkpoint is not None:
+        cause = Message("with ", Argument("sessions", value=0), ", there is nothing to save")
+        raise InputError(cause, Argument("checkpoint"))
     sources = (*loaded.sources, *(each.source for each in chosen))
     runner = inputs.runner_of(seed, workers, executor, scheduler, checkpoint, progress, sources)
     result = StudyResult._of(analysis.study(loaded, chosen, terms, asked, runner))

@@ -88,8 +88,12 @@ def study(
         o.option("--strategy", "NAME_OR_FILE", "Repeat it to compare on the same dice."),
     ] = None,
     sessions: Annotated[
-        str | None, o.option("--sessions", "N", "Sessions to play; else up to 100,000.")
+        str | None,
+        o.option(
+            "--sessions", "N", "Sessions to play; else up to 100,000. 0 for exact values alone."
+        ),
     ] = None,
+    exact: Annotated[bool, o.flag("--exact", "Wait for exact values that take long.")] = False,
     precision: Annotated[
         str | None,
         o.option(
@@ -154,6 +158,7 @@ def study(
                 risk=risk,
                 hold_over=hold_over,
                 seats=seats,
+                exact=exact,
                 precision=precision,
                 seed=seed,
                 workers=workers,

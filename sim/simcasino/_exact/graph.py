@@ -8,6 +8,7 @@ then follows `leave`. Worth has no upper end, so one last node takes all that ri
 Here a player has 20, bets 10 on Small, and stops at 30:
 
 >>> from simcasino._compile.compile import compile_game
+>>> from simcasino._exact.effort import Effort
 >>> from simcasino._exact.ways import column_chances
 >>> from simcasino._model.expr import const
 >>> from simcasino._model.strategy import Strategy, Wager
@@ -15,7 +16,8 @@ Here a player has 20, bets 10 on Small, and stops at 30:
 >>> machine = compile_game(read_game("sicbo"), ["small"])
 >>> session = Session(bankroll=20, rounds=1000, unlimited=True, win_goal=10)
 >>> setup = Setup(machine, Strategy("flat", (Wager("small", const(10)),)), session)
->>> graph = explore(DealerSteps(setup), session, column_chances(machine), ceiling=100, budget=100)
+>>> chances, meter = column_chances(machine), Effort().meter(session.rounds)
+>>> graph = explore(DealerSteps(setup), session, chances, ceiling=100, budget=100, meter=meter)
 >>> for node in np.flatnonzero(graph.rolls):
 ...     print(graph.worth[node], "leads to", sorted(graph.worth[graph.next[node]].tolist()))
 20 leads to [10, 30]
@@ -31,7 +33,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from simcasino import _limits
+from simcasino._exact.effort import Meter
 from simcasino._model.arrays import Array, Floats, Ints, Mask, RowIndex
 from simcasino._model.strategy import Session
 from simcasino._session.dealer import Dealer
@@ -51,15 +53,6 @@ from simcasino._session.records import end_to_end
 from simcasino._session.stops import Gauge, Reason, stops_of
 
 OUTSIDE = -1  # the phase of the last node, and its number while the search goes on
-_LAYERS = 4000
-
-
-class TooLargeError(Exception):
-    """The chain is past the budget. The message says how."""
-
-
-def too_many_states() -> TooLargeError:
-    return TooLargeError(f"the session has more than {_limits.EXACT_SESSION_STATES:,} states")
 
 
 @dataclass(frozen=True)
@@ -96,6 +89,8 @@ class Steps(Protocol):
     """What follows a node. Nodes lie along axis 0, in a form that each stepper keeps to itself."""
 
     start: Ints
+    layer_work: int  # in steps, however few the nodes
+    move_work: int
 
     def number(self, nodes: Ints) -> tuple[Array, Ints]:
         """Each node's number, and the nodes not seen before, in order of number."""
@@ -110,6 +105,8 @@ class Steps(Protocol):
 
 class DealerSteps:
     """A node is a whole lane."""
+
+    layer_work, move_work = 700_000, 300
 
     def __init__(self, setup: Setup) -> None:
         self._dealer = Dealer(setup, line_rows=16)
@@ -145,12 +142,12 @@ class LookupSteps:
     That worth is in the lookup's units.
     """
 
+    layer_work, move_work = 80_000, 30
+
     def __init__(self, lookup: Lookup, funds: int, ceiling: int) -> None:
         self._lookup = lookup
         self._states = len(lookup.phase)
         possible = self._states * (ceiling // lookup.unit + 1)
-        if possible > 100 * _limits.EXACT_SESSION_STATES:
-            raise too_many_states()
         self._numbers = np.zeros(possible, np.int32)  # each node's number plus 1; 0 if not yet met
         self._count = 0
         self.start = np.array([funds // lookup.unit * self._states])
@@ -187,17 +184,18 @@ class LookupSteps:
         return Round(following, lookup.rolls(first), handle, expected[THEORETICAL])
 
 
-def explore(steps: Steps, session: Session, chances: Floats, ceiling: int, budget: int) -> Graph:
-    """Breadth first, up to a worth of `ceiling` chips and `budget` nodes."""
+def explore(
+    steps: Steps, session: Session, chances: Floats, ceiling: int, budget: int, meter: Meter
+) -> Graph | None:
+    """Breadth first, up to a worth of `ceiling` chips. None if there are over `budget` nodes."""
     layers: list[Graph] = []
     _, nodes = steps.number(steps.start)
     count = 0
     while len(nodes):
         count += len(nodes)
-        if len(layers) == _LAYERS:
-            raise TooLargeError(f"the session's states lie more than {_LAYERS:,} rounds deep")
-        if count > budget or count * len(chances) > 25 * _limits.EXACT_SESSION_STATES:
-            raise too_many_states()
+        if count > budget:
+            return None
+        meter.spend(steps.layer_work + steps.move_work * len(nodes) * len(chances))
         layer, nodes = _layer(steps, nodes, len(layers), session, chances, ceiling)
         layers.append(layer)
     graph = end_to_end([*layers, _outside(ceiling, len(chances))])

@@ -56,7 +56,8 @@ def _of_study(found: StudyFindings) -> Iterator[Chart]:
         yield study_charts.survival(found.strategies)
     for each in found.strategies:
         whose = f": {each.name}" * compared
-        yield study_charts.fan(each, whose)
+        if found.sessions:
+            yield study_charts.fan(each, whose)
         yield study_charts.finals(each, whose)
     if not compared:
         yield study_charts.survival(found.strategies)

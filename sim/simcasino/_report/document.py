@@ -44,6 +44,12 @@ class Tabular:
     def columns(self) -> list[int]:
         return [i for i in range(len(self.titles)) if any(row[i] for row in self.rows)]
 
+    @property
+    def width(self) -> int:
+        """In characters, with one space between columns."""
+        rows = (self.titles, *self.rows)
+        return sum(max(len(row[i]) for row in rows) + 1 for i in self.columns()) - 1
+
 
 @dataclass(frozen=True)
 class Bars:

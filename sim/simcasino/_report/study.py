@@ -4,29 +4,41 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from simcasino._errors import Argument, Message
 from simcasino._model.money import show_amount
-from simcasino._report import words
+from simcasino._report import exact_values, words
 from simcasino._report.data import Record, as_numbers, header, record, verdict_keys
 from simcasino._report.document import Bars, Block, Document, Heading, Paragraph, Tabular
 from simcasino._results.study import (
     BankrollNeeded,
     HoldBand,
+    Moment,
     SessionTerms,
     StrategyFindings,
     StudyFindings,
 )
-from simcasino._stats.intervals import Estimate
+from simcasino._stats.intervals import UNKNOWN, Estimate
 
 _COLUMNS = ("Simulated", "95% interval", "Exact")
+_SURVIVAL = ("Not ruined", "95% interval", "Exact")
+_BANDS = ("Bankroll: 5%", "25%", "50%", "75%", "95%")
+_NARROW = 80  # columns
+_HOW_TO_ASK = Message(
+    " They were skipped to save time, and ",
+    Argument("exact", value=True),
+    " or ",
+    Argument("sessions", value=0),
+    " allows more work.",
+)
 _LISTS = ("percentiles", "timeline", "distribution")
 
 
-def terms_text(terms: SessionTerms) -> str:
+def terms_text(terms: SessionTerms, capped: bool = True) -> str:
     parts = [f"Bankroll {show_amount(terms.bankroll)}"]
     if terms.rounds:
         parts.append(words.plural(terms.rounds, "round"))
     elif terms.cap:
-        parts.append(f"no limit on rounds (cut short at {terms.cap:,})")
+        parts.append("no limit on rounds" + f" (cut short at {terms.cap:,})" * capped)
     if terms.shooters:
         parts.append(words.plural(terms.shooters, "shooter"))
     if terms.win_goal:
@@ -40,17 +52,19 @@ def terms_text(terms: SessionTerms) -> str:
 
 def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
     """The player's side and the casino's, for one strategy."""
-    terms = found.terms
-    yield Paragraph(f"Bets: {', '.join(found.bets)}. {terms_text(terms)}")
+    terms, capped = found.terms, found.cut_short != UNKNOWN
+    cut_short = found.cut_short.estimate or found.cut_short.exact
+    yield Paragraph(f"Bets: {', '.join(found.bets)}. {terms_text(terms, capped)}")
     if found.description:
         yield Paragraph(found.description, "note")
     spread = {each.percent: each.bankroll for each in found.percentiles}
     no_stake = found.no_stake.estimate or found.no_stake.exact
     rows: list[tuple[str, Estimate | None, bool]] = [
         ("Ruin", found.ruin, True),
+        ("  with no cap on rounds", found.eventual_ruin, True),
         ("Goal reached", found.goal if terms.win_goal else None, True),
         ("Stop-loss reached", found.stop_loss if terms.stop_loss else None, True),
-        ("Cut short", found.cut_short if found.cut_short.estimate else None, True),
+        ("Cut short", found.cut_short if cut_short else None, True),
         ("Left, stake too small", found.no_stake if no_stake else None, True),
         ("Leaves ahead", found.ahead, True),
         ("Net", None if brief else found.net, False),
@@ -69,13 +83,15 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
     ]
     unsure = [getattr(found, key) for key in found.unsure]
     cells = [
-        (label + " *" * any(value is each for each in unsure), *words.estimate_cells(value, share))
+        (label + " *" * any(value is each for each in unsure), *exact_values.cells(value, share))
         for label, value, share in rows
-        if value
+        if value and value != UNKNOWN
     ]
     yield Tabular(("Per session", *_COLUMNS), cells)
+    yield from _small_chances(found)
     if found.inexact:
-        yield Paragraph(f"No exact values: {found.inexact}.", "note")
+        why: str = f"No exact values: {found.inexact}."
+        yield Paragraph(why + _HOW_TO_ASK if found.exact_skipped and not brief else why, "note")
     if any(row[0].endswith("*") for row in cells):
         text = "* This interval may be too narrow: rare, large sessions may not have come."
         yield Paragraph(text, "bad")
@@ -94,6 +110,19 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
         yield Paragraph(_band_text(found.hold_band, "hold" in found.unsure))
     if found.needed:
         yield Paragraph(_needed_text(found.needed))
+
+
+def _small_chances(found: StrategyFindings) -> Iterator[Block]:
+    chances = {
+        "ruin": found.ruin,
+        "ruin with no cap": found.eventual_ruin or UNKNOWN,
+        "the goal": found.goal,
+        "the stop-loss": found.stop_loss,
+        "leaving ahead": found.ahead,
+    }
+    for what, chance in chances.items():
+        if text := exact_values.small_chance(chance):
+            yield Paragraph(f"The chance of {what} is {text}.")
 
 
 def _band_text(band: HoldBand, unsure: bool) -> str:
@@ -120,9 +149,13 @@ def _needed_text(needed: BankrollNeeded) -> str:
     return f"For {risk}, bring {words.number(needed.total)}, as {each} ({how})."
 
 
+def _best(value: Estimate) -> float:
+    return (value.exact if value.estimate is None else value.estimate) or 0.0
+
+
 def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
     """About twelve bins of a round width, with the far tails gathered at the ends."""
-    low, high = (found.percentiles[i].bankroll.estimate or 0.0 for i in (0, -1))
+    low, high = (_best(found.percentiles[i].bankroll) for i in (0, -1))
     values = [each for each in found.distribution if each.sessions or (each.exact or 0) > 1e-6]
     bins: dict[str, list[Any]] = {}
     rough = max(high - low, 1e-9) / 14
@@ -140,41 +173,67 @@ def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
         else:
             label = f"{start} or more" if cell > last else f"{start} to <{end}"
         bins.setdefault(label, []).append(each)
-    shares = [sum(each.sessions for each in group) / sessions for group in bins.values()]
+    counts = [sum(each.sessions for each in group) for group in bins.values()]
     exact = [sum(each.exact or 0 for each in group) for group in bins.values()]
+    shares = [count / sessions for count in counts] if sessions else exact
     rows = [
-        (label, words.percent(share), "" if found.inexact else words.percent(chance))
+        (
+            label,
+            words.percent(share) * bool(sessions),
+            "" if found.inexact else words.percent(chance),
+        )
         for label, share, chance in zip(bins, shares, exact, strict=True)
     ]
     yield Bars(Tabular(("Final bankroll", "Simulated", "Exact"), rows, ()), shares)
 
 
+def _moments(found: StrategyFindings, full: bool) -> Sequence[Moment]:
+    step = 1 if full else max(-(-len(found.timeline) // 5), 1)
+    return found.timeline[::-step][::-1]
+
+
+def _exactly_over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
+    rows = [
+        (words.count(m.round), *(exact_values.cell(v, True, 4, 4) for v in (m.survival, m.seated)))
+        for m in _moments(found, full)
+    ]
+    if rows:
+        yield Tabular(("Round", "Not ruined", "Still playing"), rows, ())
+    rows = [
+        (str(each.percent), words.number(each.bankroll.exact), words.number(each.rounds.exact, 0))
+        for each in found.percentiles
+    ]
+    yield Tabular(("Percentile", "Final bankroll", "Rounds"), rows, ())
+
+
 def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
-    step = 1 if full else -(-len(found.timeline) // 5)
-    yield Tabular(
-        ("Round", "Not ruined", "95% interval", "Bankroll: 5%", "25%", "50%", "75%", "95%"),
-        [
-            (
-                words.count(moment.round),
-                *words.estimate_cells(moment.survival, share=True, least=1, most=1)[:2],
-                *(
-                    words.number(band.estimate, 0 if found.terms.bankroll >= 100 else 2)
-                    for band in (moment.p5, moment.p25, moment.p50, moment.p75, moment.p95)
-                ),
-            )
-            for moment in found.timeline[::-step][::-1]
-        ],
-        (),
-    )
+    moments, places = _moments(found, full), 0 if found.terms.bankroll >= 100 else 2
+    rounds = [(words.count(moment.round),) for moment in moments]
+    alive = [exact_values.cells(m.survival, share=True, least=1, most=1) for m in moments]
+    bands = [
+        tuple(words.number(band.estimate, places) for band in (m.p5, m.p25, m.p50, m.p75, m.p95))
+        for m in moments
+    ]
+
+    def table(titles: tuple[str, ...], *parts: Sequence[tuple[str, ...]]) -> Tabular:
+        rows = [sum(row, ()) for row in zip(rounds, *parts, strict=True)]
+        return Tabular(("Round", *titles), rows, ())
+
+    together = table(_SURVIVAL + _BANDS, alive, bands)
+    if together.width <= _NARROW:
+        yield together
+    else:
+        yield from (table(_SURVIVAL, alive), table(_BANDS, bands))
     if full:
         yield Tabular(
-            ("Percentile", "Final bankroll", "Worst drawdown", "Rounds"),
+            ("Percentile", "Final bankroll", "Worst drawdown", "Rounds", "Exact rounds"),
             [
                 (
                     str(each.percent),
                     words.number(each.bankroll.estimate),
                     words.number(each.drawdown.estimate),
                     words.number(each.rounds.estimate, 0),
+                    words.number(each.rounds.exact, 0),
                 )
                 for each in found.percentiles
             ],
@@ -183,14 +242,15 @@ def _over_time(found: StrategyFindings, full: bool) -> Iterator[Block]:
 
 
 def _differences(found: StudyFindings) -> Iterator[Block]:
+    same_dice = ", on the same dice" * bool(found.sessions)
     goals = any(each.terms.win_goal for each in found.strategies)
     unsure = {each.name for each in found.strategies if "net" in each.unsure}
     for each in found.differences:
-        yield Heading(f"{each.strategy} less {each.baseline}, on the same dice")
+        yield Heading(f"{each.strategy} less {each.baseline}{same_dice}")
         rows = [("Net", each.net, False), ("Ruin", each.ruin, True)]
         rows += [("Goal reached", each.goal, True)] if goals else []
         rows += [("Leaves ahead", each.ahead, True), ("Rounds at the table", each.rounds, False)]
-        cells = [(label, *words.estimate_cells(value, share)) for label, value, share in rows]
+        cells = [(label, *exact_values.cells(value, share)) for label, value, share in rows]
         yield Tabular(("Difference", *_COLUMNS), cells)
         if unsure & {each.strategy, each.baseline}:
             yield Paragraph(
@@ -219,13 +279,19 @@ def document(found: StudyFindings, full: bool) -> Document:
     blocks = words.partial_notice(found.partial)
     for each in found.strategies:
         blocks += [Heading(each.name), *figures(each)]
-        blocks += [*_distribution(each, found.sessions), *_over_time(each, full)]
+        blocks += _distribution(each, found.sessions)
+        blocks += (_over_time if found.sessions else _exactly_over_time)(each, full)
     blocks += _differences(found)
+    title = f"{found.game}: bankroll study"
+    if not found.sessions:
+        text = "Nothing was simulated, so nothing was checked. Each value has only the digits that "
+        blocks += [Heading("Verdict"), Paragraph(f"{text}its estimated error allows.")]
+        return Document(title, f"exact values alone; game {found.game_hash}", blocks)
     agreement = "The sessions agree with the exact engine."
     blocks += [Heading("Verdict"), *words.verdict_blocks(found.verdict, agreement)]
     blocks += _resolution(found.strategies)
     about = f"{words.plural(found.sessions, 'session')}; seed {found.seed}; game {found.game_hash}"
-    return Document(f"{found.game}: bankroll study", about, blocks)
+    return Document(title, about, blocks)
 
 
 def _strategy(found: StrategyFindings, lists: bool) -> Record:

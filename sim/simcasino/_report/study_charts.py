@@ -34,6 +34,16 @@ def _series(start: float, values: Sequence[Estimate]) -> list[float]:
     return [start, *(math.nan if each.estimate is None else each.estimate for each in values)]
 
 
+def _exact_series(values: Sequence[Estimate]) -> list[float]:
+    """A share that is only bounded is too small to see."""
+    known = (each.exact_at_most if each.exact is None else each.exact for each in values)
+    return [1, *(math.nan if each is None else each for each in known)]
+
+
+def _simulated(found: StrategyFindings) -> bool:
+    return found.ruin.estimate is not None
+
+
 def _rounds(found: StrategyFindings) -> list[int]:
     return [0, *(moment.round for moment in found.timeline)]
 
@@ -75,7 +85,10 @@ def binned(distribution: Sequence[FinalBankroll]) -> Binned:
     """A bin spans a whole number of the steps between bankrolls, or the bars would alternate."""
     values = np.array([each.bankroll for each in distribution])
     counts = np.array([each.sessions for each in distribution], float)
-    shares, exact = counts / counts.sum(), np.array([each.exact or 0.0 for each in distribution])
+    shares, exact = (
+        counts / max(counts.sum(), 1),
+        np.array([each.exact or 0.0 for each in distribution]),
+    )
     weight = (shares + exact) / (shares + exact).sum()
     first, last = np.searchsorted(np.cumsum(weight), [_TAIL, 1 - _TAIL])
     low, high = values[first], values[last]
@@ -95,6 +108,7 @@ def binned(distribution: Sequence[FinalBankroll]) -> Binned:
 def finals(found: StrategyFindings, whose: str = "") -> Chart:
     bins = binned(found.distribution)
     middles, width = (bins.edges[1:] + bins.edges[:-1]) / 2, bins.edges[1] - bins.edges[0]
+    shares = bins.simulated if _simulated(found) else bins.exact
     heights = np.maximum(bins.simulated, bins.exact)
     # Ruin and the goal gather sessions into spikes, which would flatten all the rest.
     ranked = np.sort(heights[heights > 0])
@@ -103,15 +117,15 @@ def finals(found: StrategyFindings, whose: str = "") -> Chart:
     )
 
     def draw(axes: "Axes") -> None:
-        bars = axes.bar(middles, bins.simulated, width * 0.9, color=canvas.MIDDLE)
-        entries: list[tuple[object, str]] = [(bars, "Simulated")]
-        if not found.inexact:
+        bars = axes.bar(middles, shares, width * 0.9, color=canvas.MIDDLE)
+        entries: list[tuple[object, str]] = [(bars, "Simulated" if _simulated(found) else "Exact")]
+        if _simulated(found) and not found.inexact:
             [curve] = axes.plot(middles, bins.exact, ".-", color=canvas.ORANGE, linewidth=1.2, ms=4)
             entries.append((curve, "Exact"))
         for i in np.flatnonzero(heights > top).tolist():
             side = "left" if i < len(heights) / 2 else "right"
             at = middles[i] + (width if side == "left" else -width)
-            axes.text(at, top, f"↑ {words.percent(bins.simulated[i], 1)}", ha=side, va="top")
+            axes.text(at, top, f"↑ {words.percent(shares[i], 1)}", ha=side, va="top")
         axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
         axes.xaxis.set_major_formatter(canvas.amount_tick)
         axes.yaxis.set_major_formatter(canvas.percent_tick)
@@ -119,7 +133,7 @@ def finals(found: StrategyFindings, whose: str = "") -> Chart:
         canvas.legend(axes, entries)
 
     caption = f"Each bar is {width:,.6g} wide."
-    if (beyond := 1 - bins.simulated.sum()) > 1e-9:
+    if (beyond := 1 - shares.sum()) > 1e-9 + (found.exact_error or 0):
         caption += f" {words.percent(beyond)} of sessions ended off the ends of the chart."
     if found.inexact:
         caption += f" There is no exact curve: {found.inexact}."
@@ -127,14 +141,24 @@ def finals(found: StrategyFindings, whose: str = "") -> Chart:
 
 
 def survival(strategies: Sequence[StrategyFindings]) -> Chart:
+    played = _simulated(strategies[0])
+    if not any(each.timeline for each in strategies):
+        return Chart("survival", "Survival", "The exact course would have taken too long.", None)
+
+    def curve(values: Sequence[Estimate]) -> list[float]:
+        return _series(1, values) if played else _exact_series(values)
+
     def draw(axes: "Axes") -> None:
         entries = []
         for i, each in enumerate(strategies):
             colour, rounds = canvas.SERIES[i % len(canvas.SERIES)], _rounds(each)
             alive = [moment.survival for moment in each.timeline]
-            low, high = ([1, *(getattr(v, end) for v in alive)] for end in ("low", "high"))
-            axes.fill_between(rounds, low, high, color=colour, alpha=0.18, linewidth=0)
-            [line] = axes.plot(rounds, _series(1, alive), color=colour, linewidth=1.8)
+            if played:
+                low, high = ([1, *(getattr(v, end) for v in alive)] for end in ("low", "high"))
+                axes.fill_between(rounds, low, high, color=colour, alpha=0.18, linewidth=0)
+            [line] = axes.plot(rounds, curve(alive), color=colour, linewidth=1.8)
+            if played and not each.inexact:
+                axes.plot(rounds, _exact_series(alive), "o", color=colour, ms=3.5, mfc="white")
             entries.append((line, canvas.short(each.name, 24)))
         if len(strategies) == 1:
             entries = [(line, "Not ruined")]
@@ -142,7 +166,7 @@ def survival(strategies: Sequence[StrategyFindings]) -> Chart:
             terms = strategies[0].terms
             if terms.win_goal or terms.stop_loss or terms.shooters:
                 shown = len(rounds) - (rounds[-1] == terms.rounds)  # at the end, everyone leaves
-                still = _series(1, seated)[:shown]
+                still = curve(seated)[:shown]
                 [line] = axes.plot(rounds[:shown], still, linestyle="dashed", c=canvas.GREY)
                 entries.append((line, "Still playing"))
         _rounds_axis(axes, strategies)
@@ -151,7 +175,10 @@ def survival(strategies: Sequence[StrategyFindings]) -> Chart:
         axes.set(ylabel="Share of sessions", ylim=(bottom, 1 + (1 - bottom) * 0.03))
         canvas.legend(axes, entries, 2)
 
-    caption = "The share of sessions not yet ruined, with its 95% interval shaded."
+    caption = "The exact share of sessions not yet ruined."
+    if played:
+        caption = "The share of sessions not yet ruined, with its 95% interval shaded."
+        caption += " Dots are exact values." * any(not each.inexact for each in strategies)
     return Chart("survival", "Survival", caption, draw)
 
 

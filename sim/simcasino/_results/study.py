@@ -85,6 +85,10 @@ class BankrollNeeded:
 class StrategyFindings:
     """`inexact` says why there are no exact values, if there are none.
 
+    `exact_skipped` says that asking for them would allow more work. `exact_error` is the
+    probability that they may have missed or misplaced. `eventual_ruin` is for an unlimited session
+    whose other figures stop at its cap: it is the exact chance of ruin with no cap.
+
     `drawdown` is the worst fall from a peak. `refused` and `cut` count bets that were not made, or
     were made smaller. `no_stake` is the share that left because the stake asked for was below the
     minimum. `resolution` is an error in the mean net that would be found 9 times in 10.
@@ -120,6 +124,9 @@ class StrategyFindings:
     rounds_played: int
     resolution: float | None
     inexact: str | None
+    exact_skipped: bool
+    exact_error: float | None
+    eventual_ruin: Estimate | None
     widened: bool
     unsure: tuple[str, ...]
     expected_win: float | None
@@ -145,9 +152,9 @@ class Difference:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StudyFindings(Findings):
-    """`partial` marks a run that was interrupted."""
+    """`partial` marks a run that was interrupted. With no `sessions`, there is no `seed`."""
 
-    seed: int
+    seed: int | None
     sessions: int
     partial: bool
     verdict: Verdict

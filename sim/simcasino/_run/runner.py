@@ -55,6 +55,10 @@ class Runner:
         self._exits = ExitStack()
         self._work: Work | None = None  # the task in hand
 
+    @property
+    def progress(self) -> Progress:
+        return self._progress
+
     def __enter__(self) -> Self:
         if self._scheduler:
             self._pool = ClusterPool(self._scheduler)

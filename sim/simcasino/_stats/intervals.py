@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -19,26 +19,43 @@ _PAST = 1.06  # so that the allowance also serves where such a result came once 
 class Estimate:
     """A simulated value, its 95% interval, and the exact value where that is in reach.
 
-    A value or a bound is None where too little was played to give one.
+    A value or a bound is None where too little was played to give one. For a session,
+    `exact_error` is how far the exact value may be out. A chance too small to be told from that
+    has no `exact`, and `exact_at_most` bounds it.
     """
 
     estimate: float | None
     low: float | None
     high: float | None
     exact: float | None = None
+    exact_error: float | None = None
+    exact_at_most: float | None = None
+
+    def beside(self, known: "Estimate") -> "Estimate":
+        """This simulated value, with the exact one of `known`."""
+        return replace(known, estimate=self.estimate, low=self.low, high=self.high)
 
     @property
     def covers(self) -> bool | None:
         """Whether the interval holds the exact value."""
+        if self.exact_at_most is not None and self.low is not None:
+            return self.low <= self.exact_at_most
         if self.exact is None or self.low is None or self.high is None:
             return None
-        slack = 1e-9 * max(1.0, abs(self.exact))
+        slack = 1e-9 * max(1.0, abs(self.exact)) + (self.exact_error or 0)
         return self.low - slack <= self.exact <= self.high + slack
+
+
+UNKNOWN = Estimate(None, None, None)
+
+
+def exactly(value: float, error: float) -> Estimate:
+    return Estimate(None, None, None, float(value), float(error))
 
 
 def scaled(value: Estimate, factor: Fraction | float) -> Estimate:
     """`factor` is positive."""
-    parts = (value.estimate, value.low, value.high, value.exact)
+    parts = vars(value).values()
     return Estimate(*(None if part is None else float(Fraction(part) * factor) for part in parts))
 
 

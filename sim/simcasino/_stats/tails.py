@@ -67,9 +67,16 @@ def _tilted(gaps: Floats, chances: Floats, log_tilt: float) -> tuple[float, floa
     return float(logs.max()) + math.log(weights.sum()), float(weights @ gaps / weights.sum())
 
 
-def chernoff_p(values: Floats, chances: Floats, mean: float, trials: int) -> float:
-    """Chernoff's bound for the mean of a sample from a known distribution."""
+def chernoff_p(
+    values: Floats, chances: Floats, mean: float, trials: int, slack: float = 0
+) -> float:
+    """Chernoff's bound for the mean of a sample from a known distribution.
+
+    That distribution's own mean may be out by `slack`.
+    """
     values, chances = values[chances > 0], chances[chances > 0] / chances.sum()
+    if slack:
+        mean += min(max(float(values @ chances) - mean, -slack), slack)
     gaps = (values - mean) / max(float(np.abs(values).max()), abs(mean), 1.0)
     bias = float(gaps @ chances)
     if abs(bias) < _NOISE:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 
 from simcasino import _limits
-from simcasino._analysis.study.subject import Subject, prepare
+from simcasino._analysis.study.subject import Subject
 from simcasino._bisection import first_true
 from simcasino._errors import Argument, InputError
+from simcasino._exact.solution import ExactSession
 from simcasino._play.study import StudyJob
 from simcasino._results.study import BankrollNeeded
 from simcasino._run.runner import Runner, Task
@@ -26,23 +26,24 @@ class _OutOfReachError(Exception):
 
 
 def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) -> BankrollNeeded:
-    """Bisects on exact chances where they are in reach, and else on one set of simulated dice."""
+    """Bisects on exact chances where they are in reach, and else on one set of simulated dice.
+
+    With no `sessions`, it must be found from exact chances.
+    """
     setup = start.ideal.setup
     game, session = setup.machine.game, setup.session
     stops = stops_of(session).without(Reason.CUT_SHORT)
-    if not stops.each:
+    if not stops.each and not _has_the_edge(start):
         cause = "a session with no end meets ruin at any bankroll. Give rounds, hours or a goal."
         raise InputError(cause, Argument("risk"))
     step = Dealer(setup).opening_cost()  # bankrolls are tried in these
 
     @cache
     def subject(steps: int) -> Subject:
-        return prepare(game, setup.strategy, replace(session, bankroll=steps * step))
+        return start.bringing(steps * step)
 
     def exact_ruin(steps: int) -> float:
-        if (solved := subject(steps).exact) is None:
-            raise _OutOfReachError
-        return solved.ruin
+        return _exact_ruin(subject(steps), risk)
 
     @cache
     def simulated(steps: int) -> Estimate:
@@ -54,7 +55,7 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
     most = _limits.MONEY // (step * (1 + session.rebuys))
 
     # Toward a goal that may never come, ruin levels off above zero.
-    endless = not stops.without(Reason.GOAL).each
+    endless = bool(stops.each) and not stops.without(Reason.GOAL).each
     least = partial(_least, risk=risk, guess=guess, most=most, may_level=endless)
 
     def money(steps: int | None) -> float | None:
@@ -76,8 +77,11 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
 
     try:
         return answer(*least(exact_ruin))
-    except _OutOfReachError:
-        pass
+    except _OutOfReachError as error:
+        if not sessions or not stops.each:
+            cause = f"the bankroll cannot be found from exact values, since {error}. "
+            remedy = "Give some sessions to simulate it." if stops.each else "Give rounds or hours."
+            raise InputError(cause + remedy, Argument("risk")) from None
     if sessions * risk < 10:
         cause = f"a risk this small needs at least {math.ceil(10 / risk):,} sessions to measure"
         raise InputError(cause, Argument("risk"))
@@ -87,6 +91,24 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
         low, _ = least(lambda steps: simulated(steps).low or 0)
         high, _ = least(lambda steps: simulated(steps).high or 0)
     return answer(found, tried, (low, high))
+
+
+def _has_the_edge(player: Subject) -> bool:
+    """Whether an unlimited session has a known chance of going on for ever."""
+    ends = isinstance(player.solved, ExactSession) and player.solved.to_its_end
+    return not ends and player.eventual_ruin is not None
+
+
+def _exact_ruin(player: Subject, risk: float) -> float:
+    """Close enough to say which side of the risk it lies."""
+    if not isinstance(player.solved, ExactSession):
+        raise _OutOfReachError(player.solved)
+    ruin = player.eventual_ruin or player.solved.chances["ruin"]
+    if ruin.error > risk / 10_000 and player.exact:  # which has the far tails
+        ruin = player.eventual_ruin or player.exact.chances["ruin"]
+    if ruin.error > max(risk, ruin.value) / 100:
+        raise _OutOfReachError("a chance so small is only bounded")
+    return ruin.value
 
 
 def _least(

@@ -14,9 +14,9 @@ _WORDS = {"final_bankroll": "final bankroll", "theoretical_win": "theoretical wi
 
 
 def cautions(sample: Sample) -> Iterator[str]:
-    subject = sample.subject
+    subject, sums = sample.subject, sample.tally.sums
     yield from about_bets(subject.game, subject.odds.values())
-    yield from _about_play(sample)
+    yield from _about_play(subject, sums["rounds"] > 0, sums["no_stake"] / sample.tally.size)
     yield from list(_rounding_at_opening_stakes(subject)) or _rounding_as_played(sample)
     if figures := [_WORDS.get(key, key) for key in unsure(sample)]:
         listed = " and ".join(filter(None, (", ".join(figures[:-1]), figures[-1])))
@@ -40,21 +40,29 @@ def unsure(sample: Sample) -> tuple[str, ...]:
     return ("rounds", *of_length) if jackpot_may_be_missing and sample.session.unlimited else ()
 
 
-def _about_play(sample: Sample) -> Iterator[str]:
-    sums, owner = sample.tally.sums, f'"{sample.subject.strategy.name}"'
-    dealer = Dealer(sample.subject.ideal.setup)
+def cautions_unplayed(subject: Subject) -> Iterator[str]:
+    """Those that need no sessions, where there are exact values."""
+    yield from about_bets(subject.game, subject.odds.values())
+    if exact := subject.exact:
+        yield from _about_play(subject, exact.rounds > 0, exact.chances["no_stake"].value)
+    yield from _rounding_at_opening_stakes(subject)
+
+
+def _about_play(subject: Subject, plays: bool, no_stake: float) -> Iterator[str]:
+    """`no_stake` is the share of sessions that end for want of one."""
+    owner, dealer = f'"{subject.strategy.name}"', Dealer(subject.ideal.setup)
     never = [name for name, outlook in dealer.outlook.bets.items() if outlook.never()]
     for name in never:
         yield f"{owner} never bets on {name}: its conditions rule out every chance to."
     too_small = "the stake that it asks for is below the minimum"
-    if sample.session.funds < dealer.opening_cost():
+    if subject.session.funds < dealer.opening_cost():
         yield f"The bankroll covers no bet of {owner}, so ruin comes at once."
-    elif not sums["rounds"] and sums["no_stake"]:
+    elif not plays and no_stake:
         yield f"{owner} plays no round, because {too_small}. Raise the stake or the bankroll."
-    elif not sums["rounds"] and len(never) < len(dealer.outlook.bets):
+    elif not plays and len(never) < len(dealer.outlook.bets):
         yield f"{owner} plays no round, because its conditions cannot hold with this bankroll."
-    elif sums["no_stake"]:
-        share = rough_percent(sums["no_stake"] / sample.tally.size, 3)
+    elif no_stake:
+        share = rough_percent(no_stake, 3)
         yield f"{share} of the sessions of {owner} end early, and not in ruin, once {too_small}."
 
 

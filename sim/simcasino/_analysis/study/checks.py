@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from simcasino._analysis.study.known import Known
 from simcasino._analysis.study.sample import OFTEN, Sample
-from simcasino._exact.sessions import ESCAPE, ExactSession
+from simcasino._exact.pushing import ESCAPE
+from simcasino._exact.solution import Chance
 from simcasino._stats.resolution import findable_luck
 from simcasino._stats.tails import chernoff_p, luck_p, waiting_p
 from simcasino._stats.verdict import Check, count_check
@@ -15,10 +17,10 @@ def checks_of(sample: Sample, alone: bool) -> Iterator[Check]:
     whose = "" if alone else f" of {owner}"
     if sample.luck.variance or sample.luck.total:
         yield _loss_check(sample, owner, f"the mean loss{whose} against that expected of the bets")
-    if sample.exact and (sample.exact.rounds or sample.tally.sums["rounds"]):
+    if (known := sample.known) and (known.exact.rounds or sample.tally.sums["rounds"]):
         subject = f"the sessions{whose} against their exact values"
-        yield from _count_checks(sample, owner, subject)
-        yield from _mean_checks(sample, sample.exact, owner, subject)
+        yield from _count_checks(sample, known, owner, subject)
+        yield from _mean_checks(sample, known, owner, subject)
 
 
 def _float_noise(sample: Sample) -> float:
@@ -48,30 +50,34 @@ def resolution_of(sample: Sample, level: float) -> float | None:
     return error / sample.tally.size
 
 
-def _count_checks(sample: Sample, owner: str, subject: str) -> Iterator[Check]:
-    def counted(what: str, hits: int, chance: float) -> Check:
-        chance = min(max(chance, ESCAPE), 1 - ESCAPE)
-        return count_check(f"{owner} {what}", hits, sample.tally.size, chance, subject)
+def _count_checks(sample: Sample, known: Known, owner: str, subject: str) -> Iterator[Check]:
+    size = sample.tally.size
+
+    def counted(what: str, hits: int, chance: Chance) -> Check:
+        """Against the likeliest of the chances that the error allows."""
+        likeliest = min(max(hits / size, chance.value - chance.error), chance.at_most)
+        likeliest = min(max(likeliest, ESCAPE), 1 - ESCAPE)
+        return count_check(f"{owner} {what}", hits, size, likeliest, subject)
 
     events = {"ruin": "was ruined", "ahead": "left ahead"}
     events |= {"goal": "reached the goal"} if sample.session.win_goal else {}
     for key, words in events.items():
-        yield counted(words, sample.tally.sums[key], sample.chance(key) or 0.0)
-    finals, chip = sample.finals(), sample.subject.game.chip
-    marks = {sample.exact_percentile(share) for share in (0.1, 0.5, 0.9)}
-    for bankroll, chance in sorted(filter(None, marks)):
+        yield counted(words, sample.tally.sums[key], known.exact.chances[key])
+    finals = sample.finals()
+    for bankroll, chance in sorted({known.final_percentile(share) for share in (0.1, 0.5, 0.9)}):
         hits = int(finals.counts[finals.values <= bankroll].sum())
-        yield counted(f"ended with at most {float(bankroll * chip):,g}", hits, chance)
+        what = f"ended with at most {float(bankroll * known.chip):,g}"
+        yield counted(what, hits, Chance(chance, known.exact.error))
 
 
-def _mean_checks(sample: Sample, exact: ExactSession, owner: str, subject: str) -> Iterator[Check]:
-    sums, size = sample.tally.sums, sample.tally.size
+def _mean_checks(sample: Sample, known: Known, owner: str, subject: str) -> Iterator[Check]:
+    sums, size, exact = sample.tally.sums, sample.tally.size, known.exact
     for key in ("net", "rounds", *(["drop"] if sample.session.rebuys else [])):
-        if known := sample.exact_values(key):
-            p = chernoff_p(*known, sums[key] / size, size)
+        if values := known.values(key):
+            p = chernoff_p(*values, sums[key] / size, size, known.slack(key))
         else:  # the length of an unlimited session
-            gap = abs(sums["rounds"] - size * exact.rounds)
+            gap = max(abs(sums["rounds"] - size * exact.rounds) - size * known.slack(key), 0)
             p = waiting_p(gap, size * exact.rounds_square, exact.longest_wait)
-        found, unit = sample.mean(key), 1 if key == "rounds" else sample.subject.game.chip
+        found, unit = sample.mean(key), 1 if key == "rounds" else known.chip
         seen, due = (float((part or 0) * unit) for part in (found.estimate, found.exact))
         yield Check(f"{owner} had a mean {key} of {seen:,.2f}, not {due:,.2f}", p, subject, True)

@@ -1,13 +1,22 @@
 """One strategy's figures less another's, session by session on the same dice."""
 
 import math
-from dataclasses import replace
 
+from simcasino._analysis.study.known import Known
 from simcasino._analysis.study.sample import Sample, seen_sd, unless_slight
+from simcasino._analysis.study.subject import Subject
 from simcasino._play.tally import Tally
 from simcasino._results.study import Difference
 from simcasino._session.played import STATISTICS, Kind, Statistic
-from simcasino._stats.intervals import Estimate, around, paired_difference, scaled, with_unseen
+from simcasino._stats.intervals import (
+    UNKNOWN,
+    Estimate,
+    around,
+    exactly,
+    paired_difference,
+    scaled,
+    with_unseen,
+)
 
 
 def difference(pair: Tally, baseline: Sample, other: Sample) -> Difference:
@@ -18,7 +27,7 @@ def difference(pair: Tally, baseline: Sample, other: Sample) -> Difference:
         else:
             mean = around(pair.sums[key] / pair.size, _sd(pair, key, baseline, other), pair.size)
             found = scaled(mean, statistic.unit(baseline.subject.game.chip))
-        return _with_exact(found, *(each.estimate(statistic).exact for each in (baseline, other)))
+        return found.beside(_exact_gap(key, baseline.known, other.known))
 
     return Difference(
         strategy=other.subject.strategy.name,
@@ -27,8 +36,18 @@ def difference(pair: Tally, baseline: Sample, other: Sample) -> Difference:
     )
 
 
-def _with_exact(found: Estimate, first: float | None, second: float | None) -> Estimate:
-    return found if first is None or second is None else replace(found, exact=second - first)
+def exact_difference(baseline: Subject, other: Subject) -> Difference:
+    compared = (name for name, each in STATISTICS.items() if each.compared)
+    figures = {key: _exact_gap(key, baseline.known, other.known) for key in compared}
+    return Difference(strategy=other.strategy.name, baseline=baseline.strategy.name, **figures)
+
+
+def _exact_gap(key: str, first: Known | None, second: Known | None) -> Estimate:
+    """A chance that is only bounded counts as 0, and its bound as an error."""
+    if not first or not second or UNKNOWN in (pair := (first.figure(key), second.figure(key))):
+        return UNKNOWN
+    error = sum(each.exact_at_most or each.exact_error or 0.0 for each in pair)
+    return exactly((pair[1].exact or 0.0) - (pair[0].exact or 0.0), error)
 
 
 def _sd(pair: Tally, key: str, first: Sample, second: Sample) -> float:
@@ -49,7 +68,7 @@ def _sd(pair: Tally, key: str, first: Sample, second: Sample) -> float:
 
 def _unseen_variance(sample: Sample, key: str) -> float:
     """That of the results beyond the least and the greatest that came."""
-    known = sample.exact_values(key)
+    known = sample.known.values(key) if sample.known else None
     if not known:
         return max(sample.missed_variance(key), 0)
     values, chances = known

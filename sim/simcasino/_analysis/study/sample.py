@@ -16,15 +16,17 @@ from functools import cached_property
 
 import numpy as np
 
+from simcasino._analysis.study.known import Known
 from simcasino._analysis.study.subject import Subject
-from simcasino._exact.sessions import ESCAPE, ExactSession
-from simcasino._model.arrays import Floats, Ints
+from simcasino._exact.solution import ExactSession
+from simcasino._model.arrays import Ints
 from simcasino._model.strategy import Session
-from simcasino._play.figures import BUY_INS, FINE, binned
+from simcasino._play.figures import BUY_INS, FINE
 from simcasino._play.tally import Histogram, Tally
 from simcasino._session.played import STATISTICS, Kind, Statistic
 from simcasino._session.stops import Reason, stops_of
 from simcasino._stats.intervals import (
+    UNKNOWN,
     Estimate,
     Z,
     around,
@@ -72,9 +74,13 @@ class Sample:
         return self.subject.session
 
     @property
+    def known(self) -> Known | None:
+        """If any sessions were cut short, the exact values must be too."""
+        return self.subject.known_to_the_cap if self.tally.sums["cut_short"] else self.subject.known
+
+    @property
     def exact(self) -> ExactSession | None:
-        """Exact values are for sessions played to their end."""
-        return None if self.tally.sums["cut_short"] else self.subject.exact
+        return self.known.exact if self.known else None
 
     @cached_property
     def luck(self) -> Luck:
@@ -104,33 +110,15 @@ class Sample:
             bool(self.luck.variance) and min(by_falls, effective_size(gaps, counts)) < _FEW_SESSIONS
         )
 
-    def exact_values(self, key: str) -> tuple[Floats, Floats] | None:
-        """The exact distribution of a figure, as values and chances."""
-        exact = self.exact
-        if exact and key == "rounds" and exact.lengths is not None:
-            return np.arange(len(exact.lengths), dtype=float), exact.lengths
-        if exact and key in ("net", "bankroll", "drop"):
-            values = {"net": exact.bankroll - exact.drop, "bankroll": exact.bankroll}
-            return values.get(key, exact.drop).astype(float), exact.chance
-        return None
-
     def exact_moments(self, key: str) -> tuple[float, float] | None:
         """The exact mean, and the least that the SD can be taken to be."""
-        exact = self.exact
-        if known := self.exact_values(key):
-            values, chances = known
-            centre = float(values[0]) + math.fsum(((values - values[0]) * chances).tolist())
-            sd = math.sqrt(math.fsum(((values - centre) ** 2 * chances).tolist()))
-            return centre, sd if sd > 1e-7 * abs(centre) else 0  # else it is the floats' own
-        if exact and key == "rounds":
-            return exact.rounds, math.sqrt(max(exact.rounds_square - exact.rounds**2, 0))
-        if exact and key in ("handle", "theoretical"):
-            centre = exact.handle if key == "handle" else exact.theoretical * FINE
-            missed = (
-                self._missed_handle(exact) * (centre / exact.handle) ** 2 if exact.handle else 0
-            )
-            return centre, math.sqrt(seen_sd(self.tally, key) ** 2 + missed)
-        return None
+        if not (known := self.known) or (centre := known.mean(key).exact) is None:
+            return None
+        if (sd := known.sd(key)) is not None:
+            return centre, sd
+        exact, centre = known.exact, centre * (FINE if key == "theoretical" else 1)
+        missed = self._missed_handle(exact) * (centre / exact.handle) ** 2 if exact.handle else 0
+        return centre, math.sqrt(seen_sd(self.tally, key) ** 2 + missed)
 
     def _missed_handle(self, exact: ExactSession) -> float:
         """Handle goes with length and with heavy losses, so it lacks the variance that they do."""
@@ -233,33 +221,24 @@ class Sample:
 
     def estimate(self, statistic: Statistic) -> Estimate:
         """With money in the game's units."""
-        if statistic.kind is Kind.EVENT:
-            return self.share(statistic.name)
-        return scaled(self.mean(statistic.name), statistic.unit(self.subject.game.chip))
-
-    def chance(self, key: str) -> float | None:
-        exact = self.exact
-        if exact and key == "ahead":
-            return min(exact.mean((exact.bankroll > exact.drop) * 1), 1.0)
-        known = ("ruin", "goal", "stop_loss", "no_stake")
-        return getattr(exact, key) if exact and key in known else None
+        name, unit = statistic.name, statistic.unit(self.subject.game.chip)
+        found = self.share(name) if statistic.kind is Kind.EVENT else scaled(self.mean(name), unit)
+        return found.beside(self.known.figure(name)) if self.known else found
 
     def share(self, key: str) -> Estimate:
-        return proportion(self.tally.sums[key], self.tally.size, self.chance(key))
+        return proportion(self.tally.sums[key], self.tally.size)
 
     def hold(self) -> Estimate:
         """A ratio of sums, by the delta method."""
         sums, size = self.tally.sums, self.tally.size
         hold = Fraction(-sums["net"], sums["drop"])
         squares = sums["net^2"] + 2 * hold * sums["net*drop"] + hold**2 * sums["drop^2"]
-        sd, exact = sample_sd(0, squares, size), None
-        if self.exact:
-            win = self.exact.drop - self.exact.bankroll
-            exact = self.exact.mean(win) / self.exact.mean(self.exact.drop)
-            sd = max(sd, self.exact.sd(win - exact * self.exact.drop))
+        sd, known = sample_sd(0, squares, size), self.known.hold if self.known else UNKNOWN
+        if exact := self.exact:
+            sd = max(sd, exact.sd((1 - (known.exact or 0)) * exact.drop - exact.bankroll))
         else:
             sd = math.sqrt(sd**2 + self.missed_variance("net"))
-        found = around(float(hold), sd * size / sums["drop"], size, exact)
+        found = around(float(hold), sd * size / sums["drop"], size).beside(known)
         return found if found.high is None else replace(found, high=min(found.high, 1.0))
 
     def endings(self) -> tuple[Ints, Ints, Ints]:
@@ -272,24 +251,7 @@ class Sample:
         bankrolls, _, counts = self.endings()
         return Histogram.merging(bankrolls, counts)
 
-    @cached_property
-    def exact_finals(self) -> tuple[Ints, Floats] | None:
-        """In the same bins as `finals`."""
-        if not self.exact:
-            return None
-        bins = binned(self.exact.bankroll, self.session.bankroll)
-        values, group = np.unique(bins, return_inverse=True)
-        return values, np.bincount(group, self.exact.chance).astype(float)
-
-    def exact_percentile(self, share: float) -> tuple[int, float] | None:
-        """The bankroll, and the chance of ending with no more than it."""
-        if not (known := self.exact_finals):
-            return None
-        below = np.cumsum(known[1])
-        # Up to ESCAPE of the probability is missing from exact values.
-        at = min(int(np.searchsorted(below, share - ESCAPE)), len(below) - 1)
-        return int(known[0][at]), float(below[at])
-
     def final_percentile(self, share: float) -> Estimate:
-        finals, known = self.finals(), self.exact_percentile(share)
-        return percentile(finals.values, finals.counts, share, float(known[0]) if known else None)
+        finals, known = self.finals(), self.known
+        exact = float(known.final_percentile(share)[0]) if known else None
+        return percentile(finals.values, finals.counts, share, exact)

@@ -10,12 +10,14 @@ from simcasino._analysis.study.bankroll import bankroll_needed
 from simcasino._analysis.study.played import Sessions
 from simcasino._analysis.study.sizing import Precision, default_sessions, sessions_for
 from simcasino._analysis.study.subject import Subject, prepare
-from simcasino._analysis.study.summary import band_of
+from simcasino._analysis.study.summary import band_of, exact_band
+from simcasino._analysis.study.unplayed import exact_findings, known_of
 from simcasino._analysis.terms import session_of
+from simcasino._exact.effort import Effort
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy, Terms
 from simcasino._results.named import Named
-from simcasino._results.study import BankrollNeeded, StudyFindings
+from simcasino._results.study import BankrollNeeded, HoldBand, StudyFindings
 from simcasino._run.runner import Runner
 from simcasino._stats.verdict import judge
 
@@ -24,17 +26,21 @@ from simcasino._stats.verdict import judge
 class Questions:
     """What was asked for, besides the sessions' own figures."""
 
-    sessions: int | None = None
+    sessions: int | None = None  # 0 for exact values alone
     precision: Precision | None = None
     risk: float | None = None  # find the bankroll for this chance of ruin
     hold_over: int | None = None  # give the band of hold over this many sessions,
     seats: int = 1  # with this many players on the same dice
+    exact: bool = False  # whether to wait for exact values that take long
 
 
 def study(
     game: Game, strategies: Sequence[Strategy], terms: Terms, asked: Questions, runner: Runner
 ) -> Found[StudyFindings]:
-    subjects = [prepare(game, each, session_of(game, each, terms)) for each in strategies]
+    effort = Effort(asked.exact or asked.sessions == 0, runner.progress)
+    subjects = [prepare(game, s, session_of(game, s, terms), effort=effort) for s in strategies]
+    if asked.sessions == 0:
+        return Found(_unplayed(subjects, terms, asked, runner), partial(sheet_of, game))
     with runner:
         size = asked.sessions or default_sessions(subjects, 40_000_000, 100_000)
         needed = [
@@ -43,6 +49,8 @@ def study(
         ]
         if terms.bankroll is None:  # show the sessions of the answer
             subjects = list(map(_bringing, subjects, needed))
+        for each in subjects:  # first, so that Ctrl-C during the sessions is answered at once
+            _ = each.known
         if asked.precision:
             size = max(sessions_for(asked.precision, each, size, runner) for each in subjects)
         sessions = Sessions(subjects, size, runner.seed)
@@ -56,16 +64,36 @@ def study(
         band_of(sample, asked.hold_over, asked.seats) if asked.hold_over else None
         for sample in outcome.samples
     ]
+    found = replace(found, warnings=(*found.warnings, *runner.notes))
+    return Found(_answered(found, bands, needed), partial(sheet_of, game), outcome.rows)
+
+
+def _unplayed(
+    subjects: Sequence[Subject], terms: Terms, asked: Questions, runner: Runner
+) -> StudyFindings:
+    needed = [bankroll_needed(s, asked.risk, 0, runner) if asked.risk else None for s in subjects]
+    if terms.bankroll is None:
+        subjects = list(map(_bringing, subjects, needed))
+    bands = [
+        exact_band(known_of(each).exact, asked.hold_over, asked.seats) if asked.hold_over else None
+        for each in subjects
+    ]
+    return _answered(exact_findings(subjects), bands, needed)
+
+
+def _answered(
+    found: StudyFindings,
+    bands: Sequence[HoldBand | None],
+    needed: Sequence[BankrollNeeded | None],
+) -> StudyFindings:
     answered = Named(
         replace(figures, hold_band=band, needed=answer)
         for figures, band, answer in zip(found.strategies, bands, needed, strict=True)
     )
-    found = replace(found, warnings=(*found.warnings, *runner.notes), strategies=answered)
-    return Found(found, partial(sheet_of, game), outcome.rows)
+    return replace(found, strategies=answered)
 
 
 def _bringing(subject: Subject, needed: BankrollNeeded | None) -> Subject:
     if not needed or not needed.bankroll:
         return subject
-    session = replace(subject.session, bankroll=round(needed.bankroll / subject.game.chip))
-    return prepare(subject.game, subject.strategy, session)
+    return subject.bringing(round(needed.bankroll / subject.game.chip))

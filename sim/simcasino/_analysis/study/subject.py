@@ -1,15 +1,17 @@
 """One strategy made ready to study: compiled, tabulated, and solved where that is in reach."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from simcasino._analysis.study.exposure import Exposure, exposure_of
+from simcasino._analysis.study.known import Known
 from simcasino._compile.compile import compile_game
 from simcasino._compile.machine import Machine
 from simcasino._errors import InputError
 from simcasino._exact.bets import BetOdds, solve_bets
-from simcasino._exact.graph import TooLargeError
-from simcasino._exact.sessions import ExactSession, solve_session
+from simcasino._exact.effort import UNASKED, Effort, TooLargeError
+from simcasino._exact.sessions import Solver
+from simcasino._exact.solution import Chance, ExactSession
 from simcasino._exact.theory import theory_of
 from simcasino._model.expr import Name
 from simcasino._model.game import Game
@@ -30,6 +32,7 @@ class Subject:
     player: Player
     ideal: Player
     odds: dict[str, BetOdds]
+    effort: Effort = UNASKED
 
     @property
     def game(self) -> Game:
@@ -44,16 +47,53 @@ class Subject:
         return self.ideal.setup.session
 
     @cached_property
-    def solved(self) -> ExactSession | str:
-        """The exact result, or why there is none."""
-        try:
-            return solve_session(self.ideal.setup, self.ideal.lookup)
-        except TooLargeError as error:
-            return str(error)
+    def _solver(self) -> Solver:
+        return Solver(self.ideal.setup, self.ideal.lookup, self.effort)
 
-    @property
+    @cached_property
+    def solved(self) -> ExactSession | TooLargeError:
+        """The exact result, short of its far tails, or why there is none."""
+        try:
+            return self._solver.solve()
+        except TooLargeError as error:
+            return error.with_traceback(None)  # whose frames would keep large arrays
+
+    @cached_property
     def exact(self) -> ExactSession | None:
-        return None if isinstance(self.solved, str) else self.solved
+        solved = self.solved
+        return self._solver.completed(solved) if isinstance(solved, ExactSession) else None
+
+    @cached_property
+    def known(self) -> Known | None:
+        return Known(self.exact, self.session, self.game.chip) if self.exact else None
+
+    @cached_property
+    def known_to_the_cap(self) -> Known | None:
+        """For unlimited sessions of which some were cut short."""
+        if not self.exact or not self.exact.to_its_end:
+            return self.known
+        try:
+            capped = self._solver.completed(self._solver.walked())
+        except TooLargeError:
+            return None
+        return Known(capped, self.session, self.game.chip)
+
+    @cached_property
+    def eventual_ruin(self) -> Chance | None:
+        """The chance of ruin with no cap on an unlimited session, where that is in reach."""
+        if not self.session.unlimited:
+            return None
+        if isinstance(self.solved, ExactSession) and self.solved.to_its_end:
+            return self.solved.chances["ruin"]
+        try:
+            return self._solver.ruin_ever()
+        except TooLargeError:
+            return None
+
+    def bringing(self, bankroll: int) -> "Subject":
+        """The same player with another buy-in, in chips."""
+        session = replace(self.session, bankroll=bankroll)
+        return prepare(self.game, self.strategy, session, effort=self.effort)
 
     @cached_property
     def exposure(self) -> Exposure:
@@ -61,7 +101,11 @@ class Subject:
 
 
 def prepare(
-    game: Game, strategy: Strategy, session: Session, actual: Game | None = None
+    game: Game,
+    strategy: Strategy,
+    session: Session,
+    actual: Game | None = None,
+    effort: Effort = UNASKED,
 ) -> Subject:
     machine = machine_for(game, strategy)
     odds = solve_bets(machine)
@@ -73,9 +117,9 @@ def prepare(
 
     ideal = player(machine)
     if actual is None:
-        return Subject(ideal, ideal, odds)
+        return Subject(ideal, ideal, odds, effort)
     known = {variable.name for variable in actual.table_state}
     for variable in game.table_state:
         if Name.of("table", variable.name) in strategy.names and variable.name not in known:
             raise InputError(f'the player reads "{variable.name}", which {actual.name} lacks')
-    return Subject(player(machine_for(actual, strategy)), ideal, odds)
+    return Subject(player(machine_for(actual, strategy)), ideal, odds, effort)

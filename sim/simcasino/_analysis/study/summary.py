@@ -1,16 +1,22 @@
 """Turning the tallies of sessions into findings."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from simcasino._analysis.notices import material
 from simcasino._analysis.study.cautions import expected_win, unsure
 from simcasino._analysis.study.checks import resolution_of
+from simcasino._analysis.study.known import Known, of_chance
 from simcasino._analysis.study.sample import Sample
+from simcasino._analysis.study.subject import Subject
+from simcasino._exact.effort import SkippedError
+from simcasino._exact.solution import ExactSession
 from simcasino._model.arrays import Ints
 from simcasino._model.strategy import Session
 from simcasino._play.figures import FINE
+from simcasino._play.tally import Histogram
 from simcasino._results.study import (
     FinalBankroll,
     HoldBand,
@@ -22,6 +28,7 @@ from simcasino._results.study import (
 from simcasino._session.played import STATISTICS
 from simcasino._stats.hold import hold_band
 from simcasino._stats.intervals import (
+    UNKNOWN,
     Estimate,
     percentile,
     proportion,
@@ -29,65 +36,89 @@ from simcasino._stats.intervals import (
     scaled,
 )
 
-_PERCENTS = (1, 5, 25, 50, 75, 95, 99)
+PERCENTS = (1, 5, 25, 50, 75, 95, 99)
 
 
 def summarise(played: Sample, marks: Ints, level: float) -> StrategyFindings:
-    game, strategy = played.subject.game, played.subject.strategy
-    chip, tally = game.chip, played.tally
-
-    def ranked(key: str, percent: int, unit: Fraction) -> Estimate:
-        histogram = tally.histograms[key]
-        return scaled(percentile(histogram.values, histogram.counts, percent / 100), unit)
-
-    timeline = []
-    for i, mark in enumerate(marks.tolist()):
-        survival = proportion(tally.size - tally.sums[f"ruined@{i}"], tally.size)
-        bands = (ranked(f"bankroll@{i}", percent, chip) for percent in _PERCENTS[1:-1])
-        timeline.append(Moment(mark, survival, played.share(f"seated@{i}"), *bands))
-        if not tally.sums[f"seated@{i}"]:
-            break
-    figures: dict[str, Any] = {name: played.estimate(each) for name, each in STATISTICS.items()}
-    figures["final_bankroll"] = figures.pop("bankroll")
-    net, rounds, resolution = figures["net"], figures["rounds"], resolution_of(played, level)
+    subject, tally, known = played.subject, played.tally, played.known
+    chip, resolution = subject.game.chip, resolution_of(played, level)
+    estimates = {name: played.estimate(each) for name, each in STATISTICS.items()}
+    theoretical = scaled(played.mean("theoretical"), chip / FINE)
+    estimates["theoretical"] = theoretical.beside(known.figure("theoretical") if known else UNKNOWN)
     return StrategyFindings(
-        name=strategy.name,
-        description=strategy.description,
-        bets=tuple(wager.wording for wager in strategy.wagers),
-        terms=session_terms(played.session, chip),
-        **figures,
-        hours=scaled(rounds, 1 / game.rounds_per_hour) if game.rounds_per_hour else None,
-        win=Estimate(*(v and -v for v in (net.estimate, net.high, net.low, net.exact))),
-        theoretical_win=scaled(played.mean("theoretical"), chip / FINE),
+        **figures_of(subject, estimates),
+        **described(subject, known),
         hold=played.hold(),
         net_sd=sample_sd(tally.sums["net"], tally.sums["net^2"], tally.size) * float(chip),
         rounds_played=tally.sums["rounds"],
         resolution=None if resolution is None else resolution * float(chip),
-        inexact=_why_inexact(played),
         unsure=unsure(played),
         expected_win=_expected_win(played),
         widened=played.widened,
-        hold_band=None,
-        needed=None,
-        percentiles=tuple(
-            Percentile(
-                percent,
-                scaled(played.final_percentile(percent / 100), chip),
-                ranked("drawdown", percent, chip),
-                ranked("rounds", percent, Fraction(1)),
-            )
-            for percent in _PERCENTS
-        ),
-        timeline=tuple(timeline),
-        distribution=_distribution(played, chip),
+        percentiles=tuple(_percentile(played, percent) for percent in PERCENTS),
+        timeline=_timeline(played, marks),
+        distribution=distribution_of(played.finals(), known, chip),
     )
 
 
-def _why_inexact(played: Sample) -> str | None:
-    if played.exact:
-        return None
-    solved = played.subject.solved
-    return solved if isinstance(solved, str) else "sessions were cut short"
+def figures_of(subject: Subject, estimates: dict[str, Estimate]) -> dict[str, Any]:
+    """The fields of findings that come from each statistic, and from the theoretical win."""
+    renamed = {"bankroll": "final_bankroll", "theoretical": "theoretical_win"}
+    net, an_hour = estimates["net"], subject.game.rounds_per_hour
+    negated = (v and -v for v in (net.estimate, net.high, net.low, net.exact))
+    return {
+        **{renamed.get(name, name): estimate for name, estimate in estimates.items()},
+        "hours": scaled(estimates["rounds"], 1 / an_hour) if an_hour else None,
+        "win": replace(Estimate(*negated), exact_error=net.exact_error),
+    }
+
+
+def described(subject: Subject, known: Known | None) -> dict[str, Any]:
+    """The fields of findings that owe nothing to a tally."""
+    strategy, solved = subject.strategy, subject.solved
+    why = "sessions were cut short" if isinstance(solved, ExactSession) else str(solved)
+    ruin = None if known and known.exact.to_its_end else subject.eventual_ruin
+    return {
+        "name": strategy.name,
+        "description": strategy.description,
+        "bets": tuple(wager.wording for wager in strategy.wagers),
+        "terms": session_terms(subject.session, subject.game.chip),
+        "inexact": None if known else why,
+        "exact_skipped": isinstance(solved, SkippedError),
+        "exact_error": known.exact.error if known else None,
+        "eventual_ruin": of_chance(ruin) if ruin else None,
+        "hold_band": None,
+        "needed": None,
+    }
+
+
+def _ranked(played: Sample, key: str, percent: int, unit: Fraction) -> Estimate:
+    histogram = played.tally.histograms[key]
+    return scaled(percentile(histogram.values, histogram.counts, percent / 100), unit)
+
+
+def _percentile(played: Sample, percent: int) -> Percentile:
+    chip, known = played.subject.game.chip, played.known
+    rounds = _ranked(played, "rounds", percent, Fraction(1))
+    return Percentile(
+        percent,
+        scaled(played.final_percentile(percent / 100), chip),
+        _ranked(played, "drawdown", percent, chip),
+        rounds.beside(known.length_percentile(percent / 100) if known else UNKNOWN),
+    )
+
+
+def _timeline(played: Sample, marks: Ints) -> tuple[Moment, ...]:
+    tally, chip = played.tally, played.subject.game.chip
+    exact = played.known.over_time(marks) if played.known else [(UNKNOWN, UNKNOWN)] * len(marks)
+    timeline = []
+    for i, (mark, (survival, seated)) in enumerate(zip(marks.tolist(), exact, strict=True)):
+        survival = proportion(tally.size - tally.sums[f"ruined@{i}"], tally.size).beside(survival)
+        bands = (_ranked(played, f"bankroll@{i}", percent, chip) for percent in PERCENTS[1:-1])
+        timeline.append(Moment(mark, survival, played.share(f"seated@{i}").beside(seated), *bands))
+        if not tally.sums[f"seated@{i}"]:
+            break
+    return tuple(timeline)
 
 
 def _expected_win(played: Sample) -> float | None:
@@ -112,10 +143,11 @@ def session_terms(session: Session, chip: Fraction) -> SessionTerms:
     )
 
 
-def _distribution(played: Sample, chip: Fraction) -> tuple[FinalBankroll, ...]:
-    finals, known = played.finals(), played.exact_finals
+def distribution_of(
+    finals: Histogram, known: Known | None, chip: Fraction
+) -> tuple[FinalBankroll, ...]:
     counts = dict(zip(finals.values.tolist(), finals.counts.tolist(), strict=True))
-    exact = dict(zip(known[0].tolist(), known[1].tolist(), strict=True)) if known else {}
+    exact = dict(zip(*(each.tolist() for each in known.finals), strict=True)) if known else {}
     values = sorted({*counts, *(value for value, chance in exact.items() if chance > 1e-12)})
     return tuple(
         FinalBankroll(
@@ -127,21 +159,24 @@ def _distribution(played: Sample, chip: Fraction) -> tuple[FinalBankroll, ...]:
     )
 
 
-def band_of(played: Sample, sessions: int, seats: int) -> HoldBand:
+def exact_band(exact: ExactSession, sessions: int, seats: int) -> HoldBand:
     """Players who share the dice and the strategy fare alike, so they count as one."""
-    if exact := played.exact:
-        bankroll, drop, chance = exact.bankroll, exact.drop, exact.chance
-    else:
-        bankroll, drop, counts = played.endings()
-        chance = counts / played.tally.size
-    win = (drop - bankroll).astype(float)
-    if not exact:  # binning moves the mean a little, and a narrow band would show it
-        win += -played.tally.sums["net"] / played.tally.size - (win * chance).sum()
+    win, drop = (exact.drop - exact.bankroll).astype(float), exact.drop.astype(float)
+    return HoldBand(sessions, seats, *hold_band(win, drop, exact.chance, sessions // seats), True)
+
+
+def band_of(played: Sample, sessions: int, seats: int) -> HoldBand:
+    if played.exact:
+        return exact_band(played.exact, sessions, seats)
+    bankroll, drop, counts = played.endings()
+    win, chance = (drop - bankroll).astype(float), counts / played.tally.size
+    # Binning moves the mean a little, and a narrow band would show it.
+    win += -played.tally.sums["net"] / played.tally.size - (win * chance).sum()
     low, high = hold_band(win, drop.astype(float), chance, sessions // seats)
-    if not exact:  # the hold is itself an estimate, and its error adds to the band's
-        hold = played.hold()
-        centre = hold.estimate or 0.0
-        error = math.inf if hold.low is None else centre - hold.low
-        low = centre - math.hypot(centre - low, error)
-        high = min(centre + math.hypot(high - centre, error), 1)
-    return HoldBand(sessions, seats, low, high, exact is not None)
+    # The hold is itself an estimate, and its error adds to the band's.
+    hold = played.hold()
+    centre = hold.estimate or 0.0
+    error = math.inf if hold.low is None else centre - hold.low
+    low = centre - math.hypot(centre - low, error)
+    high = min(centre + math.hypot(high - centre, error), 1)
+    return HoldBand(sessions, seats, low, high, False)

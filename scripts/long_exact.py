@@ -1,0 +1,174 @@
+"""Measures exact long sessions: their time and memory, and how honest their estimated error is.
+
+Run, on an idle machine: python scripts/long_exact.py
+It exits with 1 if a target is missed, or if any value is further out than its error says.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads, so that one core means one
+
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simcasino._analysis.study.subject import Subject, prepare
+from simcasino._analysis.terms import session_of
+from simcasino._api import inputs
+from simcasino._exact.effort import Effort
+from simcasino._exact.pushing import solve_on_graph
+from simcasino._exact.sessions import Solver
+from simcasino._exact.solution import ExactSession
+
+_TIMED = """
+import time, simcasino
+start = time.perf_counter()
+bets = {{"pass": 10, "pass_odds": "2x"}}
+simcasino.study("craps", bets=bets, bankroll={}, rounds={}, play_out=False, sessions=0)
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(time.perf_counter() - start, int(peak.split()[1]) / 1000)
+"""
+
+
+class Row(NamedTuple):
+    """With the fields of a row of the benchmark."""
+
+    work: str
+    ours: str
+    other: str = ""
+    ratio: str = ""
+    target: str = ""
+    met: bool = True
+
+
+def _seconds_and_megabytes(bankroll: int, rounds: int, repeats: int) -> tuple[float, float]:
+    command = [sys.executable, "-c", _TIMED.format(bankroll, rounds)]
+    printed = [subprocess.check_output(command, encoding="utf-8") for _ in range(repeats)]
+    seconds, megabytes = min(tuple(map(float, each.split())) for each in printed)
+    return seconds, megabytes
+
+
+def benchmark_rows(repeats: int = 1) -> Iterator[Row]:
+    """Each study has a process of its own. Peak memory is read from Linux's /proc."""
+    work = "exact pass with 2x odds, 1e6 rounds"
+    seconds, megabytes = _seconds_and_megabytes(40_000, 10**6, repeats)
+    yield Row(f"{work}: time", f"{seconds:.1f} s", target="under 15 s", met=seconds < 15)
+    yield Row(f"{work}: memory", f"{megabytes:.0f} MB", target="under 1 GB", met=megabytes < 1000)
+    shorter, _ = _seconds_and_megabytes(5000, 10**5, repeats)
+    ratio = seconds / shorter
+    other = f"1e5 rounds {shorter:.1f} s"
+    yield Row(f"{work}: growth", f"{seconds:.1f} s", other, f"{ratio:.1f}", "under 5", ratio < 5)
+
+
+def one_bet(wins: int, sides: int, pays: int = 1, rare: tuple[int, int] | None = None) -> Any:
+    """A game whose bet "a" wins on so many sides. `rare` is one more side, and its pay."""
+    weights = [wins, sides - wins, *([rare[0]] if rare else [])]
+    rules = [{"when": "total == 1", "pays": pays}, {"when": "total == 2", "lose": True}]
+    rules += [{"when": "total == 3", "pays": rare[1]}] if rare else []
+    return {
+        "dice": [{"faces": list(range(1, len(weights) + 1)), "weights": weights}],
+        "chip": 1,
+        "limits": {"min": 1, "max": 64},
+        "bets": {"a": {"rules": rules}},
+    }
+
+
+def _system(name: str) -> Any:
+    return {"bets": {"a": {"stake": 1, "system": name}}}
+
+
+FLAT = {"bets": {"a": 1}}
+_ODDS = {"bets": {"pass": 10, "pass_odds": "2x"}}
+_EVERY_SEVENTH = {
+    "bets": {"a": {"stake": 1, "when": "n == 0"}},
+    "counters": {"n": 0},
+    "after_roll": [{"set": {"n": "(n + 1) % 7"}}],
+}
+# Chosen to break the method. Each has a game, a strategy and the terms of a session.
+HARD: dict[str, tuple[Any, Any, dict[str, Any]]] = {
+    "even money: a period of 2": (one_bet(49, 100), FLAT, {"bankroll": 200}),
+    "a fair game": (one_bet(1, 2), FLAT, {"bankroll": 40}),
+    "the player's edge": (one_bet(51, 100), FLAT, {"bankroll": 30}),
+    "5 to 1: a period of 6": (one_bet(16, 100, 5), FLAT, {"bankroll": 400}),
+    "nearly periodic": (one_bet(4900, 10_000, rare=(1, 2)), FLAT, {"bankroll": 200}),
+    "a counter with a period of 7": (one_bet(49, 100), _EVERY_SEVENTH, {"bankroll": 40}),
+    "strong drift": (one_bet(1, 4), FLAT, {"bankroll": 2000}),
+    "a jackpot": (one_bet(440, 1000, rare=(1, 100)), FLAT, {"bankroll": 300}),
+    "Martingale": (one_bet(49, 100), _system("martingale"), {"bankroll": 600}),
+    "Paroli": (one_bet(48, 100), _system("paroli"), {"bankroll": 300}),
+    "Fibonacci to a goal": (
+        one_bet(49, 100),
+        _system("fibonacci"),
+        {"bankroll": 500, "win_goal": 400},
+    ),
+    "odds, with both stops": ("craps", _ODDS, {"bankroll": 900, "win_goal": 700, "stop_loss": 800}),
+    "odds, no play-out": ("craps", _ODDS, {"bankroll": 400, "win_goal": 900, "play_out": False}),
+    "re-buys": ("craps", {"bets": {"dont_pass": 10}}, {"bankroll": 100, "rebuys": 3}),
+    "pass and place": (
+        "craps",
+        {"bets": {"pass": 6, "place_6": 6}},
+        {"bankroll": 200, "win_goal": 200},
+    ),
+}
+
+
+def subject_of(game: Any, strategy: Any, **terms: Any) -> Subject:
+    loaded = inputs.game_to_play(game)
+    [chosen] = inputs.strategies(loaded, None, None, strategy)
+    return prepare(loaded, chosen, session_of(loaded, chosen, inputs.terms_of(loaded, **terms)))
+
+
+def _apart(first: ExactSession, second: ExactSession) -> float:
+    """The probability that two distributions of endings place differently."""
+    gaps: dict[tuple[int, int], float] = defaultdict(float)
+    for sign, each in ((1, first), (-1, second)):
+        for bankroll, drop, chance in zip(each.bankroll, each.drop, each.chance, strict=True):
+            gaps[bankroll, drop] += sign * chance
+    return sum(map(abs, gaps.values()))
+
+
+def against_stepping(subject: Subject) -> dict[str, tuple[float, float]]:
+    """For each figure, the gap between leaping and plain stepping, and their errors together."""
+    setup, lookup, effort = subject.ideal.setup, subject.ideal.lookup, Effort(asked=True)
+    solver = Solver(setup, lookup, effort)
+    leapt, plain = solver.completed(solver.walked()), solve_on_graph(setup, lookup, effort)
+    assert leapt.course
+    assert plain.course
+    rounds = np.arange(setup.session.rounds + 50)
+    error, rounds_error = leapt.error + plain.error, leapt.rounds_error + plain.rounds_error
+    gaps = {
+        "distribution": (_apart(leapt, plain), error),
+        "course": (float(np.abs(leapt.course.by(rounds) - plain.course.by(rounds)).max()), error),
+        "rounds": (abs(leapt.rounds - plain.rounds), rounds_error),
+        "handle": (abs(leapt.handle / plain.handle - 1), rounds_error / plain.rounds),
+        "bankroll": (
+            abs(leapt.mean(leapt.bankroll) - plain.mean(plain.bankroll)),
+            leapt.money_error + plain.money_error,
+        ),
+    }
+    for name, (value, own) in leapt.chances.items():
+        gaps[name] = abs(value - plain.chances[name].value), own + plain.chances[name].error
+    return gaps
+
+
+def main() -> int:
+    rows = list(benchmark_rows())
+    for row in rows:
+        print(*filter(None, row[:-1]), "" if row.met else "MISSED", sep=" | ")
+    worst = 0.0
+    for name, (game, strategy, terms) in HARD.items():
+        for rounds in (3001, 20_000):
+            gaps = against_stepping(subject_of(game, strategy, rounds=rounds, **terms))
+            share = max(gap / error if gap else 0 for gap, error in gaps.values())
+            gap, error = gaps["distribution"]
+            print(f"{name}, {rounds:,} rounds: gap {gap:.1e}, error {error:.1e}, worst {share:.2f}")
+            worst = max(worst, share)
+    return int(worst > 1 or not all(row.met for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,135 @@
+"""The exact values of a study's figures, each with its error."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from simcasino._exact.pushing import ESCAPE
+from simcasino._exact.solution import Chance, ExactSession
+from simcasino._model.arrays import Floats, Ints
+from simcasino._model.strategy import Session
+from simcasino._play.figures import binned, significant
+from simcasino._stats.intervals import UNKNOWN, Estimate, exactly, scaled
+
+_MONEY = ("net", "bankroll", "drop")
+
+
+def of_chance(chance: Chance) -> Estimate:
+    """One that is not clear of its error is given only as a bound."""
+    if 2 * chance.error > chance.value:
+        return replace(UNKNOWN, exact_at_most=chance.at_most)
+    return exactly(*chance)
+
+
+@dataclass(frozen=True)
+class Known:
+    """Money is in chips, unless it says not."""
+
+    exact: ExactSession
+    session: Session
+    chip: Fraction
+
+    def values(self, key: str) -> tuple[Floats, Floats] | None:
+        """The distribution of a statistic, as values and chances."""
+        exact = self.exact
+        if key == "rounds" and exact.course and not exact.to_its_end:
+            shortest, longest, chance = exact.course.lengths
+            return (shortest + longest) / 2, chance
+        if key in _MONEY:
+            values = {"net": exact.bankroll - exact.drop, "bankroll": exact.bankroll}
+            return values.get(key, exact.drop).astype(float), exact.chance
+        return None
+
+    def slack(self, key: str) -> float:
+        """How far the mean of `values` may be from the true one."""
+        exact = self.exact
+        if key != "rounds":
+            return exact.money_error
+        if not exact.course or exact.to_its_end:
+            return exact.rounds_error
+        shortest, longest, chance = exact.course.lengths
+        return exact.rounds_error + float((longest - shortest) @ chance) / 2
+
+    def mean(self, key: str) -> Estimate:
+        exact = self.exact
+        if key in _MONEY and (known := self.values(key)):
+            values, chances = known
+            centre = float(values[0]) + math.fsum(((values - values[0]) * chances).tolist())
+            certain = key == "drop" and not self.session.rebuys
+            return exactly(centre, 0.0 if certain else exact.money_error)
+        if key == "rounds":
+            return exactly(exact.rounds, exact.rounds_error)
+        if key in ("handle", "theoretical"):  # which grow with the rounds
+            share = exact.rounds_error / exact.rounds if exact.rounds else 0.0
+            centre = exact.handle if key == "handle" else exact.theoretical
+            return exactly(centre, share * max(abs(centre), exact.handle / 100))
+        return UNKNOWN
+
+    def sd(self, key: str) -> float | None:
+        if known := self.values(key):
+            values, chances = known
+            centre = self.mean(key).exact or 0.0
+            sd = math.sqrt(math.fsum(((values - centre) ** 2 * chances).tolist()))
+            return sd if sd > 1e-7 * abs(centre) else 0  # else it is the floats' own
+        if key == "rounds":
+            return math.sqrt(max(self.exact.rounds_square - self.exact.rounds**2, 0))
+        return None
+
+    def figure(self, key: str) -> Estimate:
+        """A statistic, or the theoretical win, with money in the game's units."""
+        if key in self.exact.chances:
+            return of_chance(self.exact.chances[key])
+        return scaled(self.mean(key), 1 if key == "rounds" else self.chip)
+
+    @cached_property
+    def hold(self) -> Estimate:
+        exact = self.exact
+        drop = exact.mean(exact.drop)
+        hold = exact.mean(exact.drop - exact.bankroll) / drop
+        return exactly(hold, (1 + abs(hold)) * exact.money_error / drop)
+
+    @cached_property
+    def finals(self) -> tuple[Ints, Floats]:
+        """The final bankrolls, in the bins of a tally, and their chances."""
+        bins = binned(self.exact.bankroll, self.session.bankroll)
+        values, group = np.unique(bins, return_inverse=True)
+        return values, np.bincount(group, self.exact.chance).astype(float)
+
+    def _rank(self, chances: Floats, share: float) -> int:
+        """A step that meets the share to within the error is taken to meet it."""
+        return int(np.searchsorted(np.cumsum(chances), share - max(self.exact.error, ESCAPE)))
+
+    def final_percentile(self, share: float) -> tuple[int, float]:
+        """The bankroll, and the chance of ending with no more than it."""
+        values, chances = self.finals
+        at = min(self._rank(chances, share), len(values) - 1)
+        return int(values[at]), float(chances[: at + 1].sum())
+
+    def length_percentile(self, share: float) -> Estimate:
+        """In the bins of a tally."""
+        if not (course := self.exact.course):
+            return UNKNOWN
+        shortest, longest, chance = course.lengths
+        at = self._rank(chance, share)
+        if at == len(chance) or longest[at] > course.known:
+            return UNKNOWN
+        return Estimate(None, None, None, float(significant(shortest[at : at + 1])[0]))
+
+    def over_time(self, marks: Ints) -> list[tuple[Estimate, Estimate]]:
+        """After each of so many rounds: the chances of not being ruined, and of being seated."""
+        if not (course := self.exact.course):
+            return [(UNKNOWN, UNKNOWN)] * len(marks)
+        (ended_before, ruined_before), (_, ruined) = course.by(marks - 1), course.by(marks)
+        seated = 1 - ended_before - (ruined - ruined_before)
+        error = max(course.error, 1e-15)
+        return [
+            (of_chance(Chance(max(alive, 0), error)), of_chance(Chance(max(there, 0), error)))
+            if mark <= course.known
+            else (UNKNOWN, UNKNOWN)
+            for mark, alive, there in zip(
+                marks.tolist(), (1 - ruined).tolist(), seated.tolist(), strict=True
+            )
+        ]

@@ -1,0 +1,79 @@
+"""A study of no sessions, which has exact values alone."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from simcasino._analysis.study.cautions import cautions_unplayed
+from simcasino._analysis.study.differences import exact_difference
+from simcasino._analysis.study.known import Known
+from simcasino._analysis.study.subject import Subject
+from simcasino._analysis.study.summary import PERCENTS, described, distribution_of, figures_of
+from simcasino._errors import Argument, InputError
+from simcasino._model.arrays import Ints
+from simcasino._play.study import StudyJob
+from simcasino._play.tally import Histogram
+from simcasino._results.named import Named
+from simcasino._results.study import Moment, Percentile, StrategyFindings, StudyFindings
+from simcasino._session.played import STATISTICS
+from simcasino._stats.intervals import UNKNOWN, Estimate, scaled
+from simcasino._stats.verdict import judge
+
+_HARDLY_ANY = 1e-9  # the share still seated at which a timeline ends
+
+
+def known_of(subject: Subject) -> Known:
+    if not subject.known:
+        cause = f'"{subject.strategy.name}" has no exact values, since {subject.solved}. '
+        raise InputError(cause + "Give some sessions to simulate it.", Argument("sessions"))
+    return subject.known
+
+
+def exact_findings(subjects: Sequence[Subject]) -> StudyFindings:
+    knowns = [known_of(subject) for subject in subjects]
+    marks = StudyJob([subject.player for subject in subjects], 0).marks
+    return StudyFindings(
+        _game=subjects[0].game,
+        warnings=tuple(dict.fromkeys(w for each in subjects for w in cautions_unplayed(each))),
+        seed=None,
+        sessions=0,
+        partial=False,
+        verdict=judge([]),
+        strategies=Named(_findings(s, k, marks) for s, k in zip(subjects, knowns, strict=True)),
+        differences=tuple(exact_difference(a, b) for a, b in combinations(subjects, 2)),
+    )
+
+
+def _findings(subject: Subject, known: Known, marks: Ints) -> StrategyFindings:
+    estimates = {name: known.figure(name) for name in (*STATISTICS, "theoretical")}
+    figures: dict[str, Any] = figures_of(subject, estimates) | described(subject, known)
+    return StrategyFindings(
+        **figures,
+        hold=known.hold,
+        net_sd=(known.sd("net") or 0.0) * float(known.chip),
+        rounds_played=0,
+        resolution=None,
+        unsure=(),
+        expected_win=None,
+        widened=False,
+        percentiles=tuple(_percentile(known, percent) for percent in PERCENTS),
+        timeline=_timeline(known, marks),
+        distribution=distribution_of(Histogram.of(marks[:0]), known, known.chip),
+    )
+
+
+def _percentile(known: Known, percent: int) -> Percentile:
+    bankroll = Estimate(None, None, None, known.final_percentile(percent / 100)[0])
+    rounds = known.length_percentile(percent / 100)
+    return Percentile(percent, scaled(bankroll, known.chip), UNKNOWN, rounds)
+
+
+def _timeline(known: Known, marks: Ints) -> tuple[Moment, ...]:
+    moments = []
+    for mark, (survival, seated) in zip(marks.tolist(), known.over_time(marks), strict=True):
+        if survival == UNKNOWN:
+            break
+        moments.append(Moment(mark, survival, seated, *[UNKNOWN] * 5))
+        if (seated.exact or 0) < _HARDLY_ANY:
+            break
+    return tuple(moments)

@@ -1,0 +1,100 @@
+"""How much work an exact session may take.
+
+Work is counted, never timed, so a study gives the same answer on every machine. Its unit is the
+*step*: one transition of a chain, followed for one round. A step takes a nanosecond or two.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from simcasino import _limits
+
+_QUIET_STEPS = 200_000_000  # work that is over before a report of its progress would be of use
+TOO_LONG = "the session is too long for its number of states"
+_LABEL = "rounds, solved exactly"
+
+
+class TooLargeError(Exception):
+    """The chain is past the budget. The message says how."""
+
+
+class SkippedError(TooLargeError):
+    """It is past the budget of a study that did not ask for exact values, and may fit the other."""
+
+
+class EndlessError(TooLargeError):
+    def __init__(self) -> None:
+        super().__init__("the session may never end")
+
+
+@dataclass(frozen=True)
+class Effort:
+    """`asked` says that exact values are wanted even if they take long."""
+
+    asked: bool = False
+    progress: Callable[[str, int, int], None] | None = None
+
+    @property
+    def states(self) -> int:
+        """The most pairs of state and bankroll that a search may list."""
+        return _limits.EXACT_SESSION_STATES * (_limits.ASKED_STATES_TIMES if self.asked else 1)
+
+    def meter(self, rounds: int, steps: float | None = None, label: str = _LABEL) -> "Meter":
+        """With a budget of `steps`, if that is less than a whole session has."""
+        whole = _limits.ASKED_SESSION_STEPS if self.asked else _limits.EXACT_SESSION_STEPS
+        return Meter(self, rounds, whole if steps is None else min(steps, whole), label)
+
+    def refusal(self, cause: str) -> TooLargeError:
+        return TooLargeError(cause) if self.asked else SkippedError(cause)
+
+    def too_many_states(self) -> TooLargeError:
+        return self.refusal(f"the session has more than {self.states:,} states")
+
+
+UNASKED = Effort()
+
+
+class Meter:
+    """Counts the work on one session, reports its progress, and stops it at the budget."""
+
+    def __init__(self, effort: Effort, rounds: int, budget: float, label: str) -> None:
+        self._label = label
+        self._effort = effort
+        self._rounds = rounds
+        self._budget = budget
+        self._expected = 0.0
+        self._shown = 0
+        self.spent = 0.0
+
+    def expect(self, steps: float) -> None:
+        """Refuses work that is foreseen not to fit, before any of it is done."""
+        self._expected = max(self._expected, self.spent + steps)
+        if self.spent + steps > self._budget:
+            hopeless = self.spent + steps > _limits.ASKED_SESSION_STEPS
+            raise TooLargeError(TOO_LONG) if hopeless else self._effort.refusal(TOO_LONG)
+
+    def expect_unasked(self, steps: float, most: float) -> None:
+        """The same, for a preliminary that a study spends only `most` on unless it is asked."""
+        self.expect(steps)
+        if steps > most and not self._effort.asked:
+            raise SkippedError(TOO_LONG)
+
+    def spend(self, steps: float) -> None:
+        self.expect(steps)
+        self.note(steps)
+
+    def note(self, steps: float, ahead: float = 1) -> None:
+        """Counts work that has a budget of its own, and is to be done `ahead` times."""
+        if math.isfinite(ahead):
+            self._expected = max(self._expected, self.spent + steps * ahead)
+        self.spent += steps
+        if self._effort.progress and self.spent > _QUIET_STEPS:
+            # The forecast is rough, so the last part is left for what it may have missed.
+            share = self.spent / max(self._expected, 1.1 * self.spent)
+            self._shown = max(self._shown, int(share * self._rounds))
+            self._effort.progress(self._label, self._shown, self._rounds)
+
+    def finish(self) -> None:
+        if self._effort.progress and self.spent > _QUIET_STEPS:
+            self._effort.progress(self._label, self._rounds, self._rounds)

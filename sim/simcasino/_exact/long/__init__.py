@@ -1,0 +1,1 @@
+"""Exact sessions of any length, for a strategy that has a lookup. `walk` has the method."""

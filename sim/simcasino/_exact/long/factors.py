@@ -1,0 +1,103 @@
+"""The LU factors of a window's matrix, in an order of the nodes that keeps them sparse.
+
+Most states lie on no cycle once a few *hubs*, such as the come-out, are set aside. Their nodes are
+eliminated first, at next to no cost. That leaves the hubs, level by level, in a band as wide as
+the jumps. Wide jumps fill little of their band, and there SuperLU's own order does better.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simcasino._exact.effort import Meter
+from simcasino._exact.long.lattice import Lattice
+from simcasino._exact.long.window import check_size
+from simcasino._model.arrays import Floats, Ints, Mask
+
+_WIDE = 150  # levels, from the greatest loss to the greatest win
+_FIRST_TRIAL = 4000  # nodes
+
+
+def factor_work(nodes: float, fill: float) -> float:
+    """`fill` is the number of entries in the factors."""
+    return 300 * nodes + 30 * fill + fill**2 / max(nodes, 1) / 5
+
+
+def likely_fill(lattice: Lattice, levels: float) -> float:
+    moves, usual = lattice.open_moves, lattice.usual_states
+    span = sum(lattice.open_jumps) / lattice.spacing
+    if sum(lattice.jumps) > _WIDE:
+        return 30 * int(usual.sum()) * levels
+    links = np.zeros((len(usual), len(usual)), bool)
+    moving = (moves.source != moves.following) | (moves.gain != 0)
+    links[moves.source[moving], moves.following[moving]] = True
+    hubs = int(np.count_nonzero(_turns(links, usual)[usual] == len(usual)))
+    return levels * (6 * int(usual.sum()) + hubs**2 * min(span, levels))
+
+
+def _turns(links: Mask, usual: Mask) -> Ints:
+    """When each state is eliminated. Hubs go last, with the states that are not `usual`."""
+    turns, waiting = np.full(len(links), len(links)), usual.copy()
+    for turn in range(len(links)):
+        among = links & waiting & waiting[:, None]
+        into, out_of = among.sum(axis=0), among.sum(axis=1)
+        if (free := waiting & (into * out_of == 0)).any():
+            turns[free] = turn
+            waiting &= ~free
+        elif waiting.any():
+            waiting[np.argmax(into * out_of + among.size * among.diagonal())] = False
+        else:
+            break
+    return turns
+
+
+class Factors:
+    """Of a matrix whose diagonal dominates, so that it needs no pivots, with nodes by level.
+
+    Slices of the levels are factored first, to refuse in good time what would not fit.
+    """
+
+    def __init__(self, matrix: Any, states: Ints, lattice: Lattice, meter: Meter) -> None:
+        matrix, size = matrix.tocsr(), len(states)
+        self._wide = sum(lattice.jumps) > _WIDE
+        turns = np.zeros(size, np.int64) if self._wide else _turns_of_nodes(matrix, states)
+        part = _FIRST_TRIAL
+        while 4 * part <= size:
+            middle = (size - part) // 2
+            order = middle + np.argsort(turns[middle : middle + part], kind="stable")
+            fill = self._factored(matrix, order, meter).nnz * size / part
+            check_size(2 * fill)
+            meter.expect(factor_work(size, fill))
+            part *= 4
+        self._order = np.argsort(turns, kind="stable")
+        self._factors = self._factored(matrix, self._order, meter)
+        self.fill: int = self._factors.nnz
+
+    def _factored(self, matrix: Any, order: Ints, meter: Meter) -> Any:
+        from scipy.sparse.linalg import splu
+
+        factors = splu(
+            matrix[order][:, order].tocsc(),
+            permc_spec="COLAMD" if self._wide else "NATURAL",
+            diag_pivot_thresh=0,
+            relax=1,
+            panel_size=2,
+            options={"SymmetricMode": not self._wide},
+        )
+        meter.spend(factor_work(len(order), factors.nnz))
+        return factors
+
+    def solve(self, weights: Floats, transposed: bool = False) -> Floats:
+        found = np.empty(len(weights))
+        found[self._order] = self._factors.solve(weights[self._order], "T" if transposed else "N")
+        return found
+
+
+def _turns_of_nodes(matrix: Any, states: Ints) -> Ints:
+    _, kinds, counts = np.unique(states, return_inverse=True, return_counts=True)
+    usual = counts >= counts.max() / 10
+    targets, sources = matrix.nonzero()
+    moving = targets != sources
+    links = np.zeros((len(counts), len(counts)), bool)
+    links[kinds[sources[moving]], kinds[targets[moving]]] = True
+    return _turns(links, usual)[kinds]

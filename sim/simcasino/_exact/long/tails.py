@@ -1,0 +1,133 @@
+"""The digits of chances that are smaller than the error of a walk.
+
+Weight each node by h[state] * exp(tilt * level - rate * rounds), with the h and the growth of
+`reach`. That is another chain, which makes no weight in the open. With the right tilt it drifts to
+where the rare event happens, so the event is no longer rare, and a second walk finds its weight to
+many digits. Taking the tilt off again shrinks the weight and its error alike.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+from simcasino import _limits
+from simcasino._exact.effort import Effort, Meter, TooLargeError
+from simcasino._exact.long.lattice import Lattice
+from simcasino._exact.long.reach import DOWN, UP, Reach
+from simcasino._exact.long.walk import Walk
+from simcasino._exact.solution import LEAST, Chance, ExactSession
+
+_SHARP = 1e-5  # an error that is this share of its chance leaves enough digits
+_LARGEST_POWER = 300  # of e
+_LABEL = "rounds, solved again for a small chance"
+_MARGIN = 10  # since weights may grow a little where a rack is short, and in the play-out
+
+
+def blurred(exact: ExactSession) -> list[str]:
+    """The chances that are too small for their errors."""
+    chances = {name: exact.chances[name] for name in ("ruin", "stop_loss", "goal", "ahead")}
+    return [name for name, (value, error) in chances.items() if error > max(_SHARP * value, LEAST)]
+
+
+def sharpened(exact: ExactSession, lattice: Lattice, effort: Effort) -> ExactSession:
+    """A chance whose digits would take too long keeps the best bound that is known."""
+    chances = dict(exact.chances)
+    budget = _limits.ASKED_TAIL_STEPS if effort.asked else _limits.TAIL_STEPS
+    for name in blurred(exact):
+        with suppress(TooLargeError):
+            tail = _Tail(lattice, effort.meter(lattice.session.rounds, budget, _LABEL))
+            bound = tail.bound(name)
+            if bound < chances[name].error:
+                chances[name] = Chance(0.0, bound)
+            if bound > LEAST:
+                chances[name] = min(chances[name], tail.chance(name), key=lambda c: c.error)
+    return replace(exact, chances=chances)
+
+
+class _Tail:
+    def __init__(self, lattice: Lattice, meter: Meter) -> None:
+        self._lattice = lattice
+        self._meter = meter
+        self._rounds = lattice.session.rounds
+        self._reach = Reach(lattice, meter)
+
+    def _level(self, name: str) -> tuple[int, int]:
+        """The way that the level must go for this event, and how far."""
+        floor, ceiling = self._lattice.stop_levels
+        if name == "ruin":
+            return DOWN, self._lattice.highest_ruin
+        return {"stop_loss": (DOWN, floor), "goal": (UP, ceiling), "ahead": (UP, 1)}[name]
+
+    def bound(self, name: str) -> float:
+        """0 for what cannot happen."""
+        lattice, rounds, (side, level) = self._lattice, self._rounds, self._level(name)
+        (loss, win), (later_loss, later_win) = lattice.jumps, lattice.play_out_swing
+        lowest, highest = lattice.within_possible(
+            -loss * rounds - later_loss * (name == "ruin"),
+            win * rounds + later_win * (name == "ahead"),
+        )
+        if level < lowest if side == DOWN else level > highest:
+            return 0.0
+        if side == DOWN:
+            level = max(level + later_loss, lattice.deep_level - 1)
+            return max(self._reach.chance_of(level, rounds, ever=True), LEAST) if level < 0 else 1.0
+
+        # Either the rack is never short, or the climb starts again in one of the rounds.
+        level -= later_win
+        climb = level - lattice.deep_level - win
+        if climb <= 0 or lattice.deep_level > 0 or (name == "ahead" and self._leaves_ahead()):
+            return 1.0
+        ever = name == "goal"
+        falls = self._reach.chance_of(lattice.deep_level - 1, rounds, ever=True)
+        again = rounds * falls * self._reach.chance_of(climb, rounds, ever=True)
+        return max(self._reach.chance_of(level, rounds, ever, UP) + again, LEAST)
+
+    def _leaves_ahead(self) -> bool:
+        return self._lattice.has_goal or self._lattice.may_end_ahead
+
+    def chance(self, name: str) -> Chance:
+        if name != "ahead":
+            return self._by_the_end(name, *self._level(name))
+        if self._lattice.may_end_ahead:
+            return Chance(0.0, 1.0)
+        parts = [self._ahead_at_the_end()]
+        if self._lattice.has_goal:
+            parts.append(self._ahead_at_the_goal())
+        return Chance(sum(part.value for part in parts), sum(part.error for part in parts))
+
+    def _walk(self, side: int, level: int, ever: bool) -> Walk:
+        tilt = self._reach.tilt_toward(side, level, self._rounds, ever)
+        bound = self._reach.bound(tilt, ever)
+        if bound.log_ratio > _LARGEST_POWER:
+            raise TooLargeError("no tilt suits these stakes")
+        rate = max(self._reach.growth(tilt), 0) if ever else self._reach.growth(tilt)
+        walk = Walk(self._lattice.tilted(tilt, rate, bound.h), self._meter)
+        walk.bet()
+        return walk
+
+    def _untilted(self, walk: Walk, weight: float, level: int) -> Chance:
+        """The error is greatest in the last round, and at `level`, the nearest of the event's."""
+        self._meter.finish()
+        power = walk.lattice.rate * self._rounds - walk.lattice.tilt * level
+        power -= math.log(walk.lattice.favour.min())
+        error = _MARGIN * walk.error * walk.greatest_weight * math.exp(min(power, _LARGEST_POWER))
+        return Chance(max(weight, 0.0), max(error, LEAST))
+
+    def _by_the_end(self, name: str, side: int, level: int) -> Chance:
+        walk = self._walk(side, level, ever=True)
+        walk.play_out()
+        return self._untilted(walk, walk.account.events[name], level)
+
+    def _ahead_at_the_goal(self) -> Chance:
+        goal = self._lattice.stop_levels[1]
+        if self.bound("goal") <= LEAST:
+            return Chance(0.0, self.bound("goal"))
+        walk = self._walk(UP, goal, ever=True)
+        lowest = max(goal - self._lattice.play_out_swing[0], 1)
+        return self._untilted(walk, walk.account.events["ahead"], lowest)
+
+    def _ahead_at_the_end(self) -> Chance:
+        walk = self._walk(UP, 1, ever=False)
+        walk.account.events["ahead"] = 0.0
+        walk.play_out()
+        return self._untilted(walk, walk.account.events["ahead"], 1)
