@@ -1,7 +1,12 @@
 import textwrap
+from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from simcasino._api import inputs
+from simcasino._read.files import catalogue
 
 settings.register_profile(
     "seeded",
@@ -23,3 +28,18 @@ def write(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _bundled_games_read_once():
+    """Reading and solving craps takes a second, and hundreds of tests ask for it by name."""
+    bundled = {each["id"] for each in catalogue("game")}
+    read, remembered = inputs.whole_game, cache(inputs.whole_game)
+
+    def whole_game(given, name="game"):
+        is_bundled = isinstance(given, str) and given in bundled and not Path(given).exists()
+        return remembered(given) if is_bundled else read(given, name)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(inputs, "whole_game", whole_game)
+        yield

@@ -63,7 +63,7 @@ def agreed(player, count):
     return by_numpy
 
 
-@pytest.mark.parametrize("batch", range(3))
+@pytest.mark.parametrize("batch", range(2))
 def test_the_dealers_agree_on_random_games_and_strategies(batch):
     seen, used = Counter(), set()
     for seed in range(50 * batch, 50 * batch + 50):

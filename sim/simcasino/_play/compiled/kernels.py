@@ -47,16 +47,18 @@ def _note_stops(kernel: Kernel, watch: Watch) -> None:
 
 @lru_cache(maxsize=8)
 def _records_of(lookup: Lookup) -> tuple[Array, Array]:
-    states = np.zeros(len(lookup.phase), records.STATE)
-    states["offset"], states["deep_code"] = lookup.entries[:, OFFSET], lookup.deep_codes
-    states["enough"] = lookup.entries[:, TOP] - lookup.entries[:, OFFSET]
+    codes, every_state = len(lookup.following), np.arange(len(lookup.phase))
+    states = np.zeros(len(every_state), records.STATE)
+    states["offset"], states["idle_code"] = lookup.entries[:, OFFSET], codes + every_state
     states["leave"], states["phase"], states["reserve"] = lookup.leave, lookup.phase, lookup.reserve
-    steps = np.zeros(len(lookup.following), records.STEP)
-    steps["following"] = lookup.following
-    for field in ("deep_code", "enough"):
-        steps[field] = states[field][lookup.following]
-    steps["gain"], steps["counts"] = lookup.moves[:, GAIN], lookup.moves[:, COUNTS]
-    steps["handle"], steps["theoretical"], steps["due"], steps["risk"] = lookup.books.T
+
+    steps = np.zeros(codes + len(states), records.STEP)
+    steps["following"] = following = np.concatenate((lookup.following, every_state))
+    steps["deep_code"] = lookup.deep_codes[following]
+    steps["enough"] = lookup.entries[following, TOP] - lookup.entries[following, OFFSET]
+    real = steps[:codes]
+    real["gain"], real["counts"] = lookup.moves[:, GAIN], lookup.moves[:, COUNTS]
+    real["handle"], real["theoretical"], real["due"], real["risk"] = lookup.books.T
     return states, steps
 
 

@@ -38,28 +38,33 @@ def play(
     for i in range(len(state_of)):
         state, worth, now = np.uint64(state_of[i]), worth_of[i], 0
         drawdown, peak = watch.drawdown[i], watch.peak[i]
-        floor, ceiling, at = watch.floor[i], watch.ceiling[i], np.uint64(rounds.starts[i])
+        # A stop is met where the worth less `lowest`, read as unsigned, is `room` or more.
+        lowest, room = watch.floor[i] + 1, np.uint64(watch.ceiling[i] - 1 - watch.floor[i])
+        at = np.uint64(rounds.starts[i])
         for pause in range(pauses):
             while now < rounds.pauses[pause] and states[state].phase < DONE:
                 # Sums are made a block at a time, as in LookupKernel, so that floats round alike.
                 block = min(BLOCK, rounds.pauses[pause] - now)
-                code, enough = np.uint64(states[state].deep_code), states[state].enough
+                step = steps[states[state].idle_code]
                 packed, handle, theoretical, due, risk = 0, 0.0, 0.0, 0.0, 0.0
                 for _ in range(block):
-                    if worth < enough:
-                        code = np.uint64(betting[np.uint64(states[state].offset + worth)])
+                    code = np.uint64(step.deep_code)
+                    if worth < step.enough:
+                        code = np.uint64(betting[np.uint64(states[step.following].offset + worth)])
                     step = steps[code + rounds.outcomes[at]]
                     at += np.uint64(stride)
-                    state, code = np.uint64(step.following), np.uint64(step.deep_code)
-                    worth, enough = worth + step.gain, step.enough
+                    worth += step.gain
                     packed, handle = packed + step.counts, handle + step.handle
                     theoretical, due = theoretical + step.theoretical, due + step.due
                     risk += step.risk
                     drawdown, peak = max(drawdown, peak - worth), max(peak, worth)
-                    if not floor < worth < ceiling and states[state].phase == PLAYING:
-                        state, watch.left_at[i] = np.uint64(states[state].leave), worth
-                        code, enough = np.uint64(states[state].deep_code), states[state].enough
-                now += block
+                    if (
+                        np.uint64(worth - lowest) >= room
+                        and states[step.following].phase == PLAYING
+                    ):
+                        watch.left_at[i] = worth
+                        step = steps[states[states[step.following].leave].idle_code]
+                state, now = np.uint64(step.following), now + block
                 counts[ROUNDS, i] += packed & _COUNT_MASK
                 counts[REFUSED, i] += packed >> COUNT_BITS & _COUNT_MASK
                 counts[CUT, i] += packed >> 2 * COUNT_BITS
