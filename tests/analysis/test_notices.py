@@ -58,3 +58,30 @@ def test_a_mispaid_prize_is_not_called_too_rare():
 def test_rolls_that_may_have_lost_a_spelling_get_a_warning(rolls, warned):
     found = simcasino.replay(WHEEL, rolls, bets={"double": 1})
     assert any("these rolls have only 0" in warning for warning in found.warnings) == warned
+
+
+@pytest.mark.parametrize(
+    ("wager", "least"),
+    [("bankroll * 2 / 100", 250), ({"stake": 10, "when": "bankroll >= 100"}, 100)],
+)
+def test_the_bankroll_for_a_risk_is_one_that_can_play(wager, least):
+    terms = {"sessions": 300, "rounds": 5, "risk": "5%", "seed": 1}
+    found = simcasino.study(CRAPS, strategy={"bets": {"pass": wager}}, **terms)
+    assert found.needed.bankroll == least
+
+
+def test_a_pass_with_no_exact_values_claims_only_what_was_checked():
+    found = simcasino.study("sicbo", bets={"small": "2%"}, bankroll="1M", sessions=20, seed=1)
+    assert found.inexact
+    assert "PASS. The mean loss agrees with the exact edges" in text_of(found)
+
+
+def test_a_drawdown_that_is_always_the_same_is_not_doubted():
+    trailing = {
+        "bets": {"small": {"stake": 10, "when": "net > best - 20"}},
+        "counters": {"best": 0},
+        "after_roll": [{"set": {"best": "max(best, net)"}}],
+    }
+    for seed in range(3):
+        found = simcasino.study("sicbo", strategy=trailing, rounds=60, sessions=100, seed=seed)
+        assert (found.drawdown.estimate, found.unsure) == (20, ())

@@ -288,6 +288,10 @@ def document(found: StudyFindings, full: bool) -> Document:
         blocks += [Heading("Verdict"), Paragraph(f"{text}its estimated error allows.")]
         return Document(title, f"exact values alone; game {found.game_hash}", blocks)
     agreement = "The sessions agree with the exact engine."
+    if any(each.inexact for each in found.strategies):
+        agreement = "The sessions agree with all that the exact engine could give."
+    if all(each.inexact for each in found.strategies):
+        agreement = "The mean loss agrees with the exact edges of the bets that were made."
     blocks += [Heading("Verdict"), *words.verdict_blocks(found.verdict, agreement)]
     blocks += _resolution(found.strategies)
     about = f"{words.plural(found.sessions, 'session')}; seed {found.seed}; game {found.game_hash}"

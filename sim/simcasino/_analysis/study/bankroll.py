@@ -13,6 +13,7 @@ from simcasino._play.study import StudyJob
 from simcasino._results.study import BankrollNeeded
 from simcasino._run.runner import Runner, Task
 from simcasino._session.dealer import Dealer
+from simcasino._session.lanes import PHASE, PLAYING
 from simcasino._session.stops import Reason, stops_of
 from simcasino._stats.intervals import Estimate, proportion
 
@@ -43,10 +44,12 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
         return start.bringing(steps * step)
 
     def exact_ruin(steps: int) -> float:
-        return _exact_ruin(subject(steps), risk)
+        return _exact_ruin(subject(steps), risk) if _can_play(subject(steps)) else 1.0
 
     @cache
     def simulated(steps: int) -> Estimate:
+        if not _can_play(subject(steps)):
+            return proportion(sessions, sessions)
         job = StudyJob([subject(steps).player], runner.seed, _SEARCH_STREAM)
         tally = runner.trial(Task("sessions, seeking the bankroll", job, sessions))
         return proportion(tally.sums["0/ruin"], sessions)
@@ -91,6 +94,14 @@ def bankroll_needed(start: Subject, risk: float, sessions: int, runner: Runner) 
         low, _ = least(lambda steps: simulated(steps).low or 0)
         high, _ = least(lambda steps: simulated(steps).high or 0)
     return answer(found, tried, (low, high))
+
+
+def _can_play(player: Subject) -> bool:
+    """A player who leaves before the first roll is never ruined, but that is no answer."""
+    dealer = Dealer(player.ideal.setup)
+    lanes = dealer.new_lanes(1)
+    dealer.see_off(lanes)
+    return bool(lanes[PHASE, 0] == PLAYING)
 
 
 def _has_the_edge(player: Subject) -> bool:

@@ -32,7 +32,7 @@ def unsure(sample: Sample) -> tuple[str, ...]:
     if sample.tally.size < 2:  # which gives no intervals
         return ()
     if sample.top_heavy and sample.exact:
-        return ("drawdown",)
+        return ("drawdown",) if sample.few_falls else ()
     of_length = ("drawdown", "handle", "theoretical_win")
     if sample.top_heavy:
         return ("net", "final_bankroll", "win", "hold", *of_length)

@@ -103,12 +103,16 @@ class Sample:
         """
         if self.subject.exposure.steady:
             return False
-        falls, (bankrolls, drops, counts) = self.tally.histograms["drawdown"], self.endings()
+        bankrolls, drops, counts = self.endings()
         gaps = bankrolls - drops - self.tally.sums["net"] / self.tally.size
-        by_falls = effective_size(falls.values.astype(float), falls.counts)
-        return (
-            bool(self.luck.variance) and min(by_falls, effective_size(gaps, counts)) < _FEW_SESSIONS
-        )
+        few_gaps = effective_size(gaps, counts) < _FEW_SESSIONS
+        return bool(self.luck.variance) and (few_gaps or self.few_falls)
+
+    @property
+    def few_falls(self) -> bool:
+        """Whether a few sessions make up nearly all of the drawdown."""
+        falls = self.tally.histograms["drawdown"]
+        return effective_size(falls.values.astype(float), falls.counts) < _FEW_SESSIONS
 
     def exact_moments(self, key: str) -> tuple[float, float] | None:
         """The exact mean, and the least that the SD can be taken to be."""

@@ -205,5 +205,5 @@ STEP = _record(
     due=_FLOAT,
     risk=_FLOAT,
 )
-# A lane's state is the one that its last step led to. `idle_code` is an extra step that only does that.
+# A lane's state is the one that its last step led to. `idle_code` is a step that only does that.
 STATE = _record(offset=_INT, idle_code=np.uint32, leave=np.uint32, phase=_INT, reserve=_INT)
