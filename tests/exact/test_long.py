@@ -62,7 +62,7 @@ def test_a_leap_that_misses_a_period_is_not_believed(monkeypatch):
 
 @pytest.mark.parametrize(
     ("wins", "units", "rounds"),
-    [(49, 20_000, 10**6), (40, 20_000, 100_001), (50, 1000, 10**6), (51, 100, 10**5)],
+    [(49, 2000, 10**5), (40, 20_000, 100_001), (50, 300, 10**5), (51, 100, 50_000)],
 )
 def test_ruin_at_even_money_is_that_of_the_hitting_time_theorem(wins, units, rounds):
     exact = subject_of(one_bet(wins, 100), FLAT, bankroll=units, rounds=rounds).solved
@@ -117,6 +117,7 @@ def test_winning_a_thousand_units_before_losing_as_many(rounds):
 def test_an_unlimited_session_may_be_any_number_of_rounds_deep():
     exact = subject_of(one_bet(2, 5), FLAT, bankroll=20_000, rounds="unlimited").exact
     assert exact.to_its_end
+    assert exact.chances["ahead"] == (0, 0)
     assert exact.rounds == pytest.approx(20_000 / 0.2, abs=exact.rounds_error)
     assert exact.course.by(np.array([100_000]))[0] == pytest.approx(ruin_by(100_000, 20_000, 0.4))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simcasino._bisection import first_true
 from simcasino._model.arrays import Floats, Ints
 from simcasino._session.stops import Reason
 
@@ -64,17 +65,30 @@ class Course:
             found[:, begun] += each.read(distinct)[:, place]
         return np.clip(found, 0, 1)
 
+    @property
+    def _end(self) -> int:
+        """One more than the last round that was followed."""
+        return self.stretches[-1].start + self.stretches[-1].rounds
+
+    def first_reaching(self, chances: Floats) -> Ints:
+        """The least number of rounds by which a session has ended with each chance.
+
+        It is more than `known` where that is not known.
+        """
+        before = np.full(len(chances), -1)
+        after = np.full(len(chances), self._end)
+        return first_true(lambda rounds: self.by(rounds)[ENDED] >= chances, before, after)
+
     @cached_property
     def lengths(self) -> "Lengths":
-        """Lengths that share four leading digits are taken together, but in the last stretch."""
-        last = self.stretches[-1]
-        starts = [np.arange(min(10**_DIGITS, last.start))]
-        for power in range(_DIGITS, len(str(last.start))):
-            starts.append(np.arange(10**power, 10 ** (power + 1), 10 ** (power + 1 - _DIGITS)))
-        early = np.concatenate(starts)
-        late = last.start + np.arange(last.rounds if last.rounds <= 10**6 else 1)
-        shortest = np.concatenate((early[early < last.start], late))
-        longest = np.append(shortest[1:], last.start + last.rounds) - 1
+        """Lengths that share four leading digits are taken together, but in the play-out."""
+        last, each = self.stretches[-1], 10**_DIGITS
+        starts = [np.arange(each), last.start + np.arange(min(last.rounds, each))]
+        for power in range(_DIGITS, len(str(self._end))):
+            starts.append(np.arange(10**power, 10 ** (power + 1), 10 ** (power + 1) // each))
+        shortest = np.concatenate(starts)
+        shortest = np.unique(shortest[shortest < self._end])
+        longest = np.append(shortest[1:], self._end) - 1
         ended = np.maximum.accumulate(self.by(longest)[ENDED])
         return Lengths(shortest, longest, np.diff(ended, prepend=0.0))
 

@@ -56,6 +56,8 @@ def exactly(value: float, error: float) -> Estimate:
 def scaled(value: Estimate, factor: Fraction | float) -> Estimate:
     """`factor` is positive."""
     parts = vars(value).values()
+    if factor == 1:  # which is usual, and fractions are slow
+        return Estimate(*(None if part is None else float(part) for part in parts))
     return Estimate(*(None if part is None else float(Fraction(part) * factor) for part in parts))
 
 

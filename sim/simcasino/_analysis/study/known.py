@@ -1,6 +1,7 @@
 """The exact values of a study's figures, each with its error."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -98,25 +99,25 @@ class Known:
         values, group = np.unique(bins, return_inverse=True)
         return values, np.bincount(group, self.exact.chance).astype(float)
 
-    def _rank(self, chances: Floats, share: float) -> int:
+    def _all_but(self, share: float) -> float:
         """A step that meets the share to within the error is taken to meet it."""
-        return int(np.searchsorted(np.cumsum(chances), share - max(self.exact.error, ESCAPE)))
+        return share - max(self.exact.error, ESCAPE)
 
     def final_percentile(self, share: float) -> tuple[int, float]:
         """The bankroll, and the chance of ending with no more than it."""
-        values, chances = self.finals
-        at = min(self._rank(chances, share), len(values) - 1)
-        return int(values[at]), float(chances[: at + 1].sum())
+        values, below = self.finals[0], np.cumsum(self.finals[1])
+        at = min(int(np.searchsorted(below, self._all_but(share))), len(values) - 1)
+        return int(values[at]), float(below[at])
 
-    def length_percentile(self, share: float) -> Estimate:
+    def length_percentiles(self, percents: Sequence[int]) -> list[Estimate]:
         """In the bins of a tally."""
         if not (course := self.exact.course):
-            return UNKNOWN
-        shortest, longest, chance = course.lengths
-        at = self._rank(chance, share)
-        if at == len(chance) or longest[at] > course.known:
-            return UNKNOWN
-        return Estimate(None, None, None, float(significant(shortest[at : at + 1])[0]))
+            return [UNKNOWN] * len(percents)
+        lengths = course.first_reaching(np.array([self._all_but(p / 100) for p in percents]))
+        return [
+            Estimate(None, None, None, float(cut)) if length <= course.known else UNKNOWN
+            for length, cut in zip(lengths, significant(lengths), strict=True)
+        ]
 
     def over_time(self, marks: Ints) -> list[tuple[Estimate, Estimate]]:
         """After each of so many rounds: the chances of not being ruined, and of being seated."""

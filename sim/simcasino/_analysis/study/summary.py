@@ -55,7 +55,7 @@ def summarise(played: Sample, marks: Ints, level: float) -> StrategyFindings:
         unsure=unsure(played),
         expected_win=_expected_win(played),
         widened=played.widened,
-        percentiles=tuple(_percentile(played, percent) for percent in PERCENTS),
+        percentiles=_percentiles(played),
         timeline=_timeline(played, marks),
         distribution=distribution_of(played.finals(), known, chip),
     )
@@ -97,14 +97,17 @@ def _ranked(played: Sample, key: str, percent: int, unit: Fraction) -> Estimate:
     return scaled(percentile(histogram.values, histogram.counts, percent / 100), unit)
 
 
-def _percentile(played: Sample, percent: int) -> Percentile:
+def _percentiles(played: Sample) -> tuple[Percentile, ...]:
     chip, known = played.subject.game.chip, played.known
-    rounds = _ranked(played, "rounds", percent, Fraction(1))
-    return Percentile(
-        percent,
-        scaled(played.final_percentile(percent / 100), chip),
-        _ranked(played, "drawdown", percent, chip),
-        rounds.beside(known.length_percentile(percent / 100) if known else UNKNOWN),
+    lengths = known.length_percentiles(PERCENTS) if known else [UNKNOWN] * len(PERCENTS)
+    return tuple(
+        Percentile(
+            percent,
+            scaled(played.final_percentile(percent / 100), chip),
+            _ranked(played, "drawdown", percent, chip),
+            _ranked(played, "rounds", percent, Fraction(1)).beside(length),
+        )
+        for percent, length in zip(PERCENTS, lengths, strict=True)
     )
 
 

@@ -1,6 +1,6 @@
 """A study of no sessions, which has exact values alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -56,16 +56,16 @@ def _findings(subject: Subject, known: Known, marks: Ints) -> StrategyFindings:
         unsure=(),
         expected_win=None,
         widened=False,
-        percentiles=tuple(_percentile(known, percent) for percent in PERCENTS),
+        percentiles=tuple(_percentiles(known)),
         timeline=_timeline(known, marks),
         distribution=distribution_of(Histogram.of(marks[:0]), known, known.chip),
     )
 
 
-def _percentile(known: Known, percent: int) -> Percentile:
-    bankroll = Estimate(None, None, None, known.final_percentile(percent / 100)[0])
-    rounds = known.length_percentile(percent / 100)
-    return Percentile(percent, scaled(bankroll, known.chip), UNKNOWN, rounds)
+def _percentiles(known: Known) -> Iterator[Percentile]:
+    for percent, length in zip(PERCENTS, known.length_percentiles(PERCENTS), strict=True):
+        bankroll = Estimate(None, None, None, known.final_percentile(percent / 100)[0])
+        yield Percentile(percent, scaled(bankroll, known.chip), UNKNOWN, length)
 
 
 def _timeline(known: Known, marks: Ints) -> tuple[Moment, ...]:

@@ -57,6 +57,16 @@ class Account:
         self.events["no_stake"] += float(chances[lookup.phase[last] == NO_STAKE].sum())
         self.events["ahead"] += float(chances[levels > 0].sum())
 
+    def _possible(self) -> set[str]:
+        """The events that the rules do not rule out."""
+        lattice = self.lattice
+        names = {STOP_NAMES[stop.reason] for stop in stops_of(lattice.session).on(Gauge.NET)}
+        if lattice.possible_levels[0] <= lattice.highest_ruin:
+            names.add("ruin")
+        if (lattice.lookup.phase == NO_STAKE).any():
+            names.add("no_stake")
+        return names | {"ahead"}
+
     def solution(
         self, error: float, rounds_error: float, course: Course | None = None
     ) -> ExactSession:
@@ -70,9 +80,8 @@ class Account:
         chance = chance[chance > 0]
         error = max(error, abs(1 - math.fsum(chance.tolist())))
 
-        possible = {STOP_NAMES[stop.reason] for stop in stops_of(session).on(Gauge.NET)}
-        possible |= {"ruin", "ahead"}
-        possible |= {"no_stake"} if (lattice.lookup.phase == NO_STAKE).any() else set()
+        # A session that plays no round has only the one ending.
+        possible = self._possible() if self.rounds else {k for k, v in self.events.items() if v}
         chances = {
             name: Chance(min(max(self.events[name], 0.0), 1.0), max(error, LEAST))
             if name in possible

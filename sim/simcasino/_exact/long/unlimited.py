@@ -79,6 +79,8 @@ def to_the_end(lattice: Lattice, meter: Meter) -> ExactSession:
         name: Chance(value, error and leaked + rounding * value + LEAST * (value < LEAST))
         for name, (value, error) in found.chances.items()
     }
+    if not lattice.has_goal and not lattice.may_end_ahead:
+        chances["ahead"] = Chance(0.0, 0.0)
     square = float(visits @ (window.rolls * (2 * waits - 1)))
     return replace(
         found, chances=chances, rounds_square=square, longest_wait=longest, to_its_end=True
