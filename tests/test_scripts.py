@@ -20,6 +20,7 @@ from support import ROOT
     "case",
     [
         "run sicbo, 400 rounds",
+        "run gofirst840, 100,000 rounds",
         "study a triple, 100 sessions",
         "audit 60 totals of 2d6",
         "inexact Martingale of 5 bets, 1,000 sessions",

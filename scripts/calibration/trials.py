@@ -90,7 +90,7 @@ def _figures(found: StrategyFindings) -> list[tuple[str, Estimate]]:
 def run(game: str, rounds: int, sessions: int, seed: int, actual: str = "") -> Trial:
     part = _rounds_of(game, actual)
     if isinstance(part, OrderRounds):
-        part.job = replace(part.job, seed=seed)
+        part.job.seed = seed
     else:
         part.job.seed = seed
     tally = _play(Task("", part.job, rounds))
