@@ -15,10 +15,10 @@ import sys
 from importlib.metadata import version
 
 from benchmarks.one_core import dealer, exact, loaded, rounds, sessions, warm_up
-from benchmarks.scaling import cores, scale
+from benchmarks.scaling import cores, lifetime, scale
 from benchmarks.whole_commands import commands, replay
 
-_PARTS = (rounds, sessions, dealer, exact, loaded, cores, scale, commands, replay)
+_PARTS = (rounds, sessions, dealer, exact, lifetime, loaded, cores, scale, commands, replay)
 PARTS = {part.__name__: part for part in _PARTS}
 
 

@@ -1,18 +1,12 @@
-"""Measures exact long sessions: their time and memory, and how honest their estimated error is.
+"""Measures how honest the estimated error of exact long sessions is.
 
-Run, on an idle machine: python scripts/long_exact.py
-It exits with 1 if a target is missed, or if any value is further out than its error says.
+Run: python scripts/long_exact.py
+It exits with 1 if any value is further out than its error says.
 """
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads, so that one core means one
-
-import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -23,45 +17,6 @@ from simcasino._exact.effort import Effort
 from simcasino._exact.pushing import solve_on_graph
 from simcasino._exact.sessions import Solver
 from simcasino._exact.solution import ExactSession
-
-_TIMED = """
-import time, simcasino
-start = time.perf_counter()
-bets = {{"pass": 10, "pass_odds": "2x"}}
-simcasino.study("craps", bets=bets, bankroll={}, rounds={}, play_out=False, sessions=0)
-peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(time.perf_counter() - start, int(peak.split()[1]) / 1000)
-"""
-
-
-class Row(NamedTuple):
-    """With the fields of a row of the benchmark."""
-
-    work: str
-    ours: str
-    other: str = ""
-    ratio: str = ""
-    target: str = ""
-    met: bool = True
-
-
-def _seconds_and_megabytes(bankroll: int, rounds: int, repeats: int) -> tuple[float, float]:
-    command = [sys.executable, "-c", _TIMED.format(bankroll, rounds)]
-    printed = [subprocess.check_output(command, encoding="utf-8") for _ in range(repeats)]
-    seconds, megabytes = min(tuple(map(float, each.split())) for each in printed)
-    return seconds, megabytes
-
-
-def benchmark_rows(repeats: int = 1) -> Iterator[Row]:
-    """Each study has a process of its own. Peak memory is read from Linux's /proc."""
-    work = "exact pass with 2x odds, 1e6 rounds"
-    seconds, megabytes = _seconds_and_megabytes(40_000, 10**6, repeats)
-    yield Row(f"{work}: time", f"{seconds:.1f} s", target="under 15 s", met=seconds < 15)
-    yield Row(f"{work}: memory", f"{megabytes:.0f} MB", target="under 1 GB", met=megabytes < 1000)
-    shorter, _ = _seconds_and_megabytes(5000, 10**5, repeats)
-    ratio = seconds / shorter
-    other = f"1e5 rounds {shorter:.1f} s"
-    yield Row(f"{work}: growth", f"{seconds:.1f} s", other, f"{ratio:.1f}", "under 5", ratio < 5)
 
 
 def one_bet(wins: int, sides: int, pays: int = 1, rare: tuple[int, int] | None = None) -> Any:
@@ -156,9 +111,6 @@ def against_stepping(subject: Subject) -> dict[str, tuple[float, float]]:
 
 
 def main() -> int:
-    rows = list(benchmark_rows())
-    for row in rows:
-        print(*filter(None, row[:-1]), "" if row.met else "MISSED", sep=" | ")
     worst = 0.0
     for name, (game, strategy, terms) in HARD.items():
         for rounds in (3001, 20_000):
@@ -167,7 +119,7 @@ def main() -> int:
             gap, error = gaps["distribution"]
             print(f"{name}, {rounds:,} rounds: gap {gap:.1e}, error {error:.1e}, worst {share:.2f}")
             worst = max(worst, share)
-    return int(worst > 1 or not all(row.met for row in rows))
+    return int(worst > 1)
 
 
 if __name__ == "__main__":

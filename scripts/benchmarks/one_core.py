@@ -104,7 +104,7 @@ def sessions(repeats: int) -> Iterator[Row]:
 
 def dealer(repeats: int) -> Iterator[Row]:
     """Strategies with no lookup. A lone session's bankroll is deep enough to last."""
-    many, one = partial(study, 3e5), partial(study, 1, rounds=1e8, bankroll=1e10)
+    many, one = partial(study, 5e5), partial(study, 1, rounds=1e8, bankroll=1e10)
     cases: list[tuple[str, Callable[[], int], int | None]] = [
         ("odds if rich", partial(many, strategy=ODDS_IF_RICH), 700),
         ("Labouchere", partial(many, strategy=LABOUCHERE), 700),
@@ -112,7 +112,7 @@ def dealer(repeats: int) -> Iterator[Row]:
         ("one session of 1e8 rounds: odds if rich", partial(one, strategy=ODDS_IF_RICH), 700),
         ("the same, Labouchere", partial(one, strategy=LABOUCHERE), 700),
         ("the same, a share of the bankroll", partial(one, bets={"pass": "0.00005%"}), 700),
-        ("doey-don't: six bets on 24 spots", partial(study, 1e5, strategy=DOEY_DONT), 200),
+        ("doey-don't: six bets on 24 spots", partial(study, 2e5, strategy=DOEY_DONT), 200),
         (
             "21 hop bets, each a share of the bankroll",
             partial(study, 4e4, strategy=MANY_BETS),

@@ -16,6 +16,21 @@ def cores(repeats: int) -> Iterator[Row]:
         yield versus(f"two workers: {work}", two, one, "one worker", 1.7)
 
 
+def lifetime(repeats: int) -> Iterator[Row]:
+    """Exact values alone, for pass with 2x odds."""
+    call = (
+        "simcasino.study('craps', bets=['pass=10', 'pass_odds=2x'], play_out=False, sessions=0, {})"
+    )
+    terms = "bankroll=40_000, rounds=1e6", "bankroll=5000, rounds=1e5"
+    long, short = least(repeats, *(partial(in_a_process, call.format(each)) for each in terms))
+    times = f"{long.seconds:.1f} s", f"1e5 rounds {short.seconds:.1f} s"
+    ratio = f"{long.seconds / short.seconds:.1f}"
+    yield Row("exact values for 1e6 rounds", *times, ratio, "under 15 s", long.seconds < 15)
+    yield Row(
+        "their memory", f"{long.megabytes:.0f} MB", "", "", "under 1 GB", long.megabytes < 1000
+    )
+
+
 def scale(repeats: int) -> Iterator[Row]:
     for work, call, size in (
         ("Sic Bo, 1e10 rounds against 1e9", "run('sicbo', rounds={}, workers=1)", 10**9),

@@ -1,9 +1,23 @@
 """How long work tells its caller that it is getting on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 Progress = Callable[[str, int, int], None]  # a label, the work done, and the work in all
 
 
 class Announcement(str):
     """A label that is a whole sentence, for a wait whose length is not known."""
+
+
+deaf_work: list[str] = []  # what is being done now in a library that does not hear Ctrl-C
+
+
+@contextmanager
+def deaf(doing: str) -> Iterator[None]:
+    """Marks such work, which must leave nothing half written: the command may end within it."""
+    deaf_work.append(doing)
+    try:
+        yield
+    finally:
+        deaf_work.remove(doing)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 import simcasino
@@ -173,3 +174,23 @@ def test_the_api_leaves_sigterm_to_its_caller():
 
     simcasino.run("gofirst2", rounds=2e7, workers=2, progress=look)
     assert len(handlers) == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+def test_ctrl_c_is_answered_while_a_library_has_the_main_thread():
+    """Deriving this key would take hours, and never returns to Python."""
+    script = (
+        "import hashlib, simcasino; from simcasino._progress import deaf\n"
+        "def study(*args, **options):\n"
+        "    with deaf('solving'):\n"
+        "        print(flush=True); hashlib.pbkdf2_hmac('sha512', b'', b'', 2**31 - 1, 640)\n"
+        "simcasino.study = study\n"
+        "from simcasino._cli.main import main; main()"
+    )
+    with started("study", "craps", command=[sys.executable, "-c", script]) as process:
+        process.stdout.readline()
+        spent = psutil.Process(process.pid).cpu_times().user
+        until(lambda: psutil.Process(process.pid).cpu_times().user > spent + 0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == 130
+        assert "Stopped while solving" in process.stderr.read()

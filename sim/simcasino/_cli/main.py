@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 
-from simcasino._cli import exits, native, streams
+from simcasino._cli import exits, native, streams, watchdog
 
 _ONE_REQUEST_SECONDS = 1.0
 
@@ -35,6 +35,7 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost start-up time here
     if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, _LikeCtrlC())
+    watchdog.start()
     if not exits.debugging():
         logging.disable()  # only libraries log, and what matters to the user is raised
         threading.excepthook = exits.report_thread

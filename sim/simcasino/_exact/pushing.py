@@ -18,6 +18,7 @@ from simcasino._exact.solution import ROUNDING, STOP_NAMES, Chance, Course, Exac
 from simcasino._exact.ways import column_chances
 from simcasino._model.arrays import Array, Floats, Ints, Mask
 from simcasino._model.strategy import Session
+from simcasino._progress import deaf
 from simcasino._session.lanes import DONE, LEAVING, NO_STAKE, PLAYING, RUINED, Setup
 from simcasino._session.lookup import GAIN, Lookup
 from simcasino._session.stops import LANE_GAUGES, Gauge, stops_of
@@ -187,7 +188,8 @@ def _to_the_end(
     nodes = np.flatnonzero(seated)
     moves = _transitions(graph, chances, nodes)[:, nodes]
     try:
-        solver: Any = splu((eye_array(len(nodes), format="csc") - moves[nodes]).tocsc())
+        with deaf("solving"):
+            solver: Any = splu((eye_array(len(nodes), format="csc") - moves[nodes]).tocsc())
     except RuntimeError:
         raise EndlessError from None
     visits = np.zeros(len(graph.phase))

@@ -13,6 +13,7 @@ from simcasino._exact.effort import Meter
 from simcasino._exact.long.lattice import Lattice
 from simcasino._exact.long.window import check_size
 from simcasino._model.arrays import Floats, Ints, Mask
+from simcasino._progress import deaf
 
 _WIDE = 150  # levels, from the greatest loss to the greatest win
 _FIRST_TRIAL = 4000  # nodes
@@ -76,14 +77,15 @@ class Factors:
     def _factored(self, matrix: Any, order: Ints, meter: Meter) -> Any:
         from scipy.sparse.linalg import splu
 
-        factors = splu(
-            matrix[order][:, order].tocsc(),
-            permc_spec="COLAMD" if self._wide else "NATURAL",
-            diag_pivot_thresh=0,
-            relax=1,
-            panel_size=2,
-            options={"SymmetricMode": not self._wide},
-        )
+        with deaf("solving"):
+            factors = splu(
+                matrix[order][:, order].tocsc(),
+                permc_spec="COLAMD" if self._wide else "NATURAL",
+                diag_pivot_thresh=0,
+                relax=1,
+                panel_size=2,
+                options={"SymmetricMode": not self._wide},
+            )
         meter.spend(factor_work(len(order), factors.nnz))
         return factors
 

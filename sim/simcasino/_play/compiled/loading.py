@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simcasino._errors import InputError
-from simcasino._progress import Announcement, Progress
+from simcasino._progress import Announcement, Progress, deaf
 
 Entry = Callable[..., Any]
 
@@ -64,8 +64,8 @@ def _first_load(entry: Entry, try_out: Callable[[Entry], None], progress: Progre
         def ready(cache: bool) -> Entry:
             play: Entry = machine_code.compiled(entry, cache)
             watched = machine_code.watched(lambda: progress(COMPILING, 0, 1))
-            with watched, contextlib.suppress(InputError):  # which real play will meet, or not
-                try_out(play)
+            with watched, deaf("compiling"), contextlib.suppress(InputError):
+                try_out(play)  # real play will meet any InputError, or not
             return play
 
         with contextlib.suppress(Exception):  # no folder, a full disk, or a damaged file

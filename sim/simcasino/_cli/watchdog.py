@@ -1,0 +1,42 @@
+"""Answering Ctrl-C while a library has the main thread.
+
+Python runs a signal's handler only between its own instructions, and factoring a matrix can take
+half a minute. But the signal's number is written to a socket at once, where a thread can see it.
+"""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+
+from simcasino._cli.exits import INTERRUPTED
+from simcasino._progress import deaf_work
+
+_PATIENCE = 0.4  # seconds, for the main thread to answer by itself
+_SHOW_CURSOR = "\x1b[?25h\n"  # which a progress bar hides
+
+
+def start() -> None:
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+    threading.Thread(target=_watch, args=(reader, writer), daemon=True).start()
+
+
+def _watch(reader: socket.socket, writer: socket.socket) -> None:
+    """It is given the `writer` only to keep that open."""
+    if hasattr(signal, "pthread_sigmask"):  # so that holding them in the main thread holds them
+        signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+    while numbers := reader.recv(64):
+        if signal.SIGINT in numbers or signal.SIGTERM in numbers:
+            time.sleep(_PATIENCE)
+            for doing in list(deaf_work):
+                cursor = _SHOW_CURSOR if sys.stderr.isatty() else ""
+                try:
+                    os.write(
+                        2, f"{cursor}Stopped while {doing}, before there was a result.\n".encode()
+                    )
+                finally:
+                    os._exit(INTERRUPTED)
