@@ -151,3 +151,13 @@ def test_a_small_chance_also_reads_as_one_in_so_many():
 )
 def test_the_error_decides_the_digits(value, error, share, text):
     assert exact_values.alone(Estimate(None, None, None, value, error), share) == text
+
+
+def test_the_timeline_and_the_bins_follow_sessions_that_end_long_before_their_limit():
+    found = simcasino.study("sicbo", bets={"small": 10}, bankroll=100, rounds="1M", sessions=0)
+    survival = [moment.survival.exact for moment in found.timeline]
+    assert sum(0.01 < chance < 0.99 for chance in survival) >= 10
+    assert survival[-1] < 0.01
+    lasting = simcasino.study("sicbo", bets={"small": 10}, bankroll=100, rounds=4000, sessions=0)
+    assert 0.99 < lasting.ruin.exact < 1
+    assert "0.00 to <0.00" not in repr(lasting)

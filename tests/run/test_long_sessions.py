@@ -10,6 +10,7 @@ import pytest
 
 import simcasino
 from simcasino._analysis.study.sizing import default_sessions
+from simcasino._exact.sessions import Solver
 from simcasino._model.strategy import Session
 from simcasino._play import player, study
 from simcasino._play.chunk import Chunk
@@ -75,7 +76,9 @@ def test_progress_moves_within_one_session(pausing):
 def test_a_checkpoint_holds_a_session_that_is_under_way(pausing, tmp_path):
     unbroken = simcasino.study(CRAPS, strategy=RICH, **LONG).to_json()
     in_all, terms = len(pausing), {"strategy": RICH, "checkpoint": tmp_path / "saved", **LONG}
-    with pytest.raises(KeyboardInterrupt, match=r"of 300,000 rounds.* the same command resumes"):
+    with pytest.raises(
+        KeyboardInterrupt, match=r"through 300,000 rounds.* the same command resumes"
+    ):
         simcasino.study(CRAPS, progress=interrupt_after(0.5), **terms)
     assert simcasino.study(CRAPS, **terms).to_json() == unbroken
     assert len(pausing) == 2 * in_all  # no step was played twice
@@ -137,6 +140,25 @@ def test_with_nowhere_to_keep_it_the_kernel_is_compiled_with_a_notice():
         "1",
     )
     done = subprocess.run([sys.executable, "-c", script, *job], capture_output=True, text=True)
-    assert done.stderr.count("Compiling the fast dealer") == 1
+    assert done.stderr.count("Compiling fast code") == 1
     assert "Set NUMBA_CACHE_DIR" in done.stderr
     assert "Ruin" in done.stdout
+
+
+def test_ctrl_c_in_the_exact_work_that_follows_the_sessions_keeps_them(monkeypatch):
+    walked = Solver.walked
+
+    def interrupted(self, budget=None):
+        """Only the solve to the cap has the whole budget."""
+        if budget is None:
+            raise KeyboardInterrupt
+        return walked(self, budget)
+
+    monkeypatch.setattr("simcasino._limits.SESSION_CAP", 50)
+    monkeypatch.setattr(Solver, "walked", interrupted)
+    terms = {"bankroll": 100, "win_goal": 100, "rounds": "unlimited", "sessions": 200, "seed": 1}
+    with pytest.raises(simcasino.Interrupted) as stopped:
+        simcasino.study("sicbo", bets={"small": 10}, **terms)
+    found = stopped.value.partial
+    assert (found.sessions, found.ruin.exact) == (200, None)
+    assert found.cut_short.estimate > 0

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from simcasino import _limits
 
 _QUIET_STEPS = 200_000_000  # work that is over before a report of its progress would be of use
+_UNFORESEEN_STEPS = 3_000_000_000
 TOO_LONG = "the session is too long for its number of states"
 _LABEL = "rounds, solved exactly"
 
@@ -90,8 +91,9 @@ class Meter:
             self._expected = max(self._expected, self.spent + steps * ahead)
         self.spent += steps
         if self._effort.progress and self.spent > _QUIET_STEPS:
-            # The forecast is rough, so the last part is left for what it may have missed.
-            share = self.spent / max(self._expected, 1.1 * self.spent)
+            # Work with no forecast, or past it, creeps toward the end but does not reach it.
+            foreseen = self._expected > 1.1 * self.spent
+            share = self.spent / (self._expected if foreseen else self.spent + _UNFORESEEN_STEPS)
             self._shown = max(self._shown, int(share * self._rounds))
             self._effort.progress(self._label, self._shown, self._rounds)
 

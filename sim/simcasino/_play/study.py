@@ -21,7 +21,7 @@ _MARKS = 20
 _CHUNK_NANOSECONDS = 3e8
 _SLICE = 0.4  # seconds of play before a long chunk pauses
 _LONG = 100_000  # rounds; progress through sessions as long as this is counted in rounds
-_PILOTS = ((64, 1e8), (32, 5e8))  # sessions, and the most that they may cost in nanoseconds
+_PILOT_NANOSECONDS = 2e8  # about the most that each of three pilots may cost
 
 
 class StudyJob(Job):
@@ -47,7 +47,7 @@ class StudyJob(Job):
         """The cost of a session when compiled. Its dice roll on until its group is over."""
         pairs = zip(self.players, self._lengths, strict=True)
         return 1 + sum(
-            mean * p.costs.compiled + longest * p.cup.cost for p, (mean, longest) in pairs
+            mean * p.costs.compiled + 1.5 * longest * p.cup.cost for p, (mean, longest) in pairs
         )
 
     @property
@@ -119,22 +119,28 @@ class StudyJob(Job):
 
 
 def length_of(player: Player) -> Length:
-    """Its limit. With none, a pilot finds it: a short one, and if that is too short, a longer.
+    """Its limit. With none, pilots find it: a brief one in numpy, and if need be, longer ones.
 
-    The pilot's dice are always the same, so what follows from it does not depend on the seed.
+    Their dice are always the same, so what follows from them does not depend on the seed.
     """
     session, costs = player.setup.session, player.costs
     if not session.unlimited:
         return Length(session.rounds, session.rounds)
-    for i, (count, budget) in enumerate(_PILOTS):
-        each_round = count * costs.compiled if i else costs.numpy_calls
-        most = min(max(int(budget / each_round), 32), session.rounds)
-        [played] = StudyJob([player.cut_to(most)], seed=0).sessions(0, count)
-        rounds = played.counts[ROUNDS]
-        if rounds.max() < most:
-            break
-    rounds = np.where(rounds < most, rounds, session.rounds)  # these may go on to the cap
-    return Length(float(rounds.mean()), min(2.0 * rounds.max(), session.rounds))
+
+    def pilot(count: int, most: float) -> Ints:
+        """The length of each session. One that outlasts the pilot may go on to the cap."""
+        limit = min(max(int(most), 32), session.rounds)
+        [played] = StudyJob([player.cut_to(limit)], seed=0).sessions(0, count)
+        return np.where(played.counts[ROUNDS] < limit, played.counts[ROUNDS], session.rounds)
+
+    rounds = pilot(64, _PILOT_NANOSECONDS / 2 / costs.numpy_calls)
+    if rounds.max() == session.rounds:
+        most = _PILOT_NANOSECONDS * 2 / (32 * costs.compiled)
+        rounds = pilot(32, most)
+        if 512 * rounds.mean() * costs.compiled < _PILOT_NANOSECONDS:  # the tail may be long
+            rounds = pilot(512, most)
+    longest = rounds.max() * (1 if len(rounds) > 256 else 2)
+    return Length(float(rounds.mean()), float(min(longest, session.rounds)))
 
 
 def _marks(rounds: int, unlimited: bool) -> Ints:

@@ -95,7 +95,7 @@ def figures(found: StrategyFindings, brief: bool = False) -> Iterator[Block]:
     if any(row[0].endswith("*") for row in cells):
         text = "* This interval may be too narrow: rare, large sessions may not have come."
         yield Paragraph(text, "bad")
-    elif found.widened:
+    elif found.widened and found.net.low is not None:
         text = "These sessions lack some rare, large results, so the intervals on the net are "
         yield Paragraph(f"{text}widened.", "bad")
     if found.expected_win is not None:
@@ -158,6 +158,8 @@ def _distribution(found: StrategyFindings, sessions: int) -> Iterator[Block]:
     low, high = (_best(found.percentiles[i].bankroll) for i in (0, -1))
     values = [each for each in found.distribution if each.sessions or (each.exact or 0) > 1e-6]
     bins: dict[str, list[Any]] = {}
+    if high == low:  # nearly all end alike, so the bins are for the others
+        high = max((each.bankroll for each in values), default=high)
     rough = max(high - low, 1e-9) / 14
     power = 10 ** math.floor(math.log10(rough))
     width = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= rough)
@@ -284,8 +286,11 @@ def document(found: StudyFindings, full: bool) -> Document:
     blocks += _differences(found)
     title = f"{found.game}: bankroll study"
     if not found.sessions:
-        text = "Nothing was simulated, so nothing was checked. Each value has only the digits that "
-        blocks += [Heading("Verdict"), Paragraph(f"{text}its estimated error allows.")]
+        text = (
+            "Nothing was simulated, so nothing was checked. Percentiles are cut to four digits, "
+            "and other values have only those that their estimated error allows."
+        )
+        blocks += [Heading("Verdict"), Paragraph(text)]
         return Document(title, f"exact values alone; game {found.game_hash}", blocks)
     agreement = "The sessions agree with the exact engine."
     if any(each.inexact for each in found.strategies):

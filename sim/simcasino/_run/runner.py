@@ -123,8 +123,8 @@ class Runner:
             self._path
         )
         return NothingGathered(
-            f"Stopped after {done:,} of {total:,} {label}. The first sessions were not all over, "
-            f"so there is no result yet.{kept}"
+            f"Stopped {done / total:.0%} of the way through {total:,} {label}. There is no result "
+            f"until the first chunk of sessions is over.{kept}"
         )
 
     def _take_up(self, works: Sequence[Work]) -> None:

@@ -14,7 +14,7 @@ from simcasino._run.runner import Runner, Task
 from simcasino._stats.intervals import Z
 
 _PILOT_STREAM = 2
-_TOO_LONG, _LONG_ENOUGH = 8e9, 3e9  # rough nanoseconds of one core
+_TOO_LONG, _LONG_ENOUGH = 8e9, 2e9  # rough nanoseconds of one core
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import partial
 from simcasino._analysis.exact import sheet_of
 from simcasino._analysis.found import Found
 from simcasino._analysis.study.bankroll import bankroll_needed
-from simcasino._analysis.study.played import Sessions
+from simcasino._analysis.study.played import Outcome, Sessions
 from simcasino._analysis.study.sizing import Precision, default_sessions, sessions_for
 from simcasino._analysis.study.subject import Subject, prepare
 from simcasino._analysis.study.summary import band_of, exact_band
@@ -16,6 +16,7 @@ from simcasino._analysis.terms import session_of
 from simcasino._exact.effort import Effort
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy, Terms
+from simcasino._progress import with_results_in_hand
 from simcasino._results.named import Named
 from simcasino._results.study import BankrollNeeded, HoldBand, StudyFindings
 from simcasino._run.runner import Runner
@@ -50,7 +51,7 @@ def study(
         if terms.bankroll is None:  # show the sessions of the answer
             subjects = list(map(_bringing, subjects, needed))
         for each in subjects:  # first, so that Ctrl-C during the sessions is answered at once
-            _ = each.known
+            _ = each.known, each.eventual_ruin
         if asked.precision:
             size = max(sessions_for(asked.precision, each, size, runner) for each in subjects)
         sessions = Sessions(subjects, size, runner.seed)
@@ -59,6 +60,7 @@ def study(
         raise runner.nothing_gathered()
 
     outcome = sessions.outcome(tally)
+    _solve_to_the_cap(outcome, runner)
     found = outcome.findings(judge(outcome.checks()))
     bands = [
         band_of(sample, asked.hold_over, asked.seats) if asked.hold_over else None
@@ -66,6 +68,18 @@ def study(
     ]
     found = replace(found, warnings=(*found.warnings, *runner.notes))
     return Found(_answered(found, bands, needed), partial(sheet_of, game), outcome.rows)
+
+
+def _solve_to_the_cap(outcome: Outcome, runner: Runner) -> None:
+    """Only the sessions can show that this is needed. Ctrl-C gives it up, and keeps them."""
+    try:
+        with with_results_in_hand():
+            for sample in () if runner.interrupted else outcome.samples:
+                _ = sample.known
+    except KeyboardInterrupt:
+        runner.interrupted = True
+    for sample in outcome.samples if runner.interrupted else ():
+        sample.subject.hurry()
 
 
 def _unplayed(

@@ -78,6 +78,11 @@ class Subject:
             return None
         return Known(capped, self.session, self.game.chip)
 
+    def hurry(self) -> None:
+        """Does without the values to the cap, unless they are already known."""
+        if self.exact and self.exact.to_its_end:
+            vars(self).setdefault("known_to_the_cap", None)
+
     @cached_property
     def eventual_ruin(self) -> Chance | None:
         """The chance of ruin with no cap on an unlimited session, where that is in reach."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from simcasino._analysis.study.cautions import cautions_unplayed
 from simcasino._analysis.study.differences import exact_difference
 from simcasino._analysis.study.known import Known
@@ -19,6 +21,7 @@ from simcasino._session.played import STATISTICS
 from simcasino._stats.intervals import UNKNOWN, Estimate, scaled
 from simcasino._stats.verdict import judge
 
+_MARKS = 20
 _HARDLY_ANY = 1e-9  # the share still seated at which a timeline ends
 
 
@@ -57,7 +60,7 @@ def _findings(subject: Subject, known: Known, marks: Ints) -> StrategyFindings:
         expected_win=None,
         widened=False,
         percentiles=tuple(_percentiles(known)),
-        timeline=_timeline(known, marks),
+        timeline=_timeline(known, _marks_for(known, marks)),
         distribution=distribution_of(Histogram.of(marks[:0]), known, known.chip),
     )
 
@@ -66,6 +69,15 @@ def _percentiles(known: Known) -> Iterator[Percentile]:
     for percent, length in zip(PERCENTS, known.length_percentiles(PERCENTS), strict=True):
         bankroll = Estimate(None, None, None, known.final_percentile(percent / 100)[0])
         yield Percentile(percent, scaled(bankroll, known.chip), UNKNOWN, length)
+
+
+def _marks_for(known: Known, marks: Ints) -> Ints:
+    """A simulation's, unless they would miss the rounds in which nearly all sessions end."""
+    [length] = known.length_percentiles([99])
+    if not length.exact or (length.exact > marks[-1] / 2 and not known.session.unlimited):
+        return marks
+    step = max(int(float(f"{1.5 * length.exact / _MARKS:.0e}")), 1)
+    return np.unique(np.minimum(step * np.arange(1, _MARKS + 1), marks[-1]))
 
 
 def _timeline(known: Known, marks: Ints) -> tuple[Moment, ...]:

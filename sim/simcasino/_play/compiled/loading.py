@@ -12,9 +12,9 @@ from simcasino._progress import Announcement, Progress, deaf
 
 Entry = Callable[..., Any]
 
-COMPILING = Announcement("Compiling the fast dealer. This takes some seconds, and is done once.")
+COMPILING = Announcement("Compiling fast code for long studies. It is kept, so this wait is rare.")
 _NO_CACHE = (
-    "The fast dealer's cache could not be used, so each run and each worker compiles it anew. "
+    "The cache of compiled code could not be used, so each run and each worker compiles it anew. "
     "Set NUMBA_CACHE_DIR to an empty folder that you can write to."
 )
 
