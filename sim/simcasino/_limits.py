@@ -35,6 +35,7 @@ SESSION_CAP = 1_000_000  # rounds at which an unlimited session is cut short
 LABOUCHERE_LINE = 4_096
 LOOKUP_STATES = 40_000
 LOOKUP_ENTRIES = 1_000_000
+WIDE_MATRIX_NODES = 80_000
 EXACT_SESSION_STATES = 400_000
 EXACT_SESSION_STEPS = 3_000_000_000  # transitions x rounds, or work that takes as long
 SHORT_SESSION_STEPS = 1_500_000_000  # of those, in stepping through listed states

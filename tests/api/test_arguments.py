@@ -43,7 +43,7 @@ PARAMETERS = [
     for name in FUNCTIONS
     for parameter in inspect.signature(getattr(simcasino, name)).parameters
 ]
-TRUTHS = {"force", "combinations", "play_out"}
+TRUTHS = {"force", "combinations", "play_out", "exact"}
 OTHERS = {"game", "actual", "source", "strategy", "rolls", "bets", "system", "write", "checkpoint"}
 NOT_NUMBERS = TRUTHS | OTHERS | {"executor", "scheduler", "progress"}
 

@@ -96,7 +96,7 @@ def test_each_set_of_bets_is_compiled_once(monkeypatch):
         simcasino.study(game, bets={"pass": stake, "pass_odds": "2x"}, **BRIEF)
     assert compiled == ["pass", "pass_odds"]
     compiled.clear()
-    simcasino.exact("craps")
+    simcasino.exact({"extends": "craps"})
     assert compiled.count("field") == 1
 
 

@@ -14,7 +14,7 @@ import simcasino
 from simcasino._cli.commands import app
 from support import COMMAND, ROOT, cli
 
-ESTIMATE = {"estimate", "low", "high", "exact"}
+ESTIMATE = {"estimate", "low", "high", "exact", "exact_error", "exact_at_most"}
 
 
 def answer(*args, status=0):

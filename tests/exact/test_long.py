@@ -7,8 +7,9 @@ import pytest
 from scipy.stats import binom
 
 from long_exact import FLAT, HARD, against_stepping, one_bet, subject_of
-from simcasino._exact.effort import Effort
+from simcasino._exact.effort import Effort, SkippedError
 from simcasino._exact.long import walk
+from simcasino._exact.long.factors import Factors
 from simcasino._exact.sessions import Solver
 
 ODDS = {"bets": {"pass": 10, "pass_odds": "2x"}}
@@ -138,3 +139,17 @@ def test_the_work_hardly_grows_with_the_rounds():
         return meter.spent
 
     assert work(10**6) < 6 * work(10**4)
+
+
+def test_a_large_matrix_of_wide_jumps_is_not_factored_unasked(monkeypatch):
+    """This one would take over half a minute, and no slice of it shows that."""
+    factored = Factors._factored
+
+    def counted(self, matrix, order, meter):
+        assert len(order) < 100_000
+        return factored(self, matrix, order, meter)
+
+    monkeypatch.setattr(Factors, "_factored", counted)
+    martingale = {"bets": {"small": {"stake": 1, "system": "martingale"}}}
+    subject = subject_of("sicbo", martingale, rounds=20_000, bankroll=2000)
+    assert isinstance(subject.solved, SkippedError)

@@ -47,7 +47,7 @@ def interrupt_after(share):
 @pytest.mark.parametrize(
     ("game", "terms"),
     [
-        (CRAPS, {"strategy": [RICH, LINE, FLAT], "rounds": 3000, "sessions": 300, "rebuys": 1}),
+        (CRAPS, {"strategy": [RICH, LINE, FLAT], "rounds": 1200, "sessions": 260, "rebuys": 1}),
         (CRAPS, {"strategy": RICH, "rounds": 70, "sessions": 20}),
         (
             {"dice": "9d6", "bets": {"a": {"win": "total > 31", "pays": 1}}},

@@ -95,12 +95,16 @@ def test_a_failed_worker_never_shortens_a_run_in_silence():
         simcasino.study("sicbo", rounds=1, sessions=1e6, executor=Lazy(failing=3))
 
 
+# It has no exact values, whose memory does grow with the bankrolls that can be reached.
+ONE_LONG_SESSION = {"bets": {"small": "0.00001%"}, "sessions": 1, "bankroll": 1e9, "workers": 1}
+
+
 @pytest.mark.parametrize(
     ("work", "size"),
     [
         (lambda n: simcasino.run("sicbo", rounds=n, sessions=0, workers=1), 5e6),
         (lambda n: simcasino.study("sicbo", rounds=5, sessions=n, workers=1), 7e4),
-        (lambda n: simcasino.study("sicbo", rounds=n, sessions=1, bankroll=1e9, workers=1), 3e6),
+        (lambda n: simcasino.study("sicbo", rounds=n, **ONE_LONG_SESSION), 1e6),
     ],
     ids=["rounds", "sessions", "long sessions"],
 )

@@ -5,10 +5,12 @@ eliminated first, at next to no cost. That leaves the hubs, level by level, in a
 the jumps. Wide jumps fill little of their band, and there SuperLU's own order does better.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
+from simcasino import _limits
 from simcasino._exact.effort import Meter
 from simcasino._exact.long.lattice import Lattice
 from simcasino._exact.long.window import check_size
@@ -61,15 +63,20 @@ class Factors:
     def __init__(self, matrix: Any, states: Ints, lattice: Lattice, meter: Meter) -> None:
         matrix, size = matrix.tocsr(), len(states)
         self._wide = sum(lattice.jumps) > _WIDE
+        if self._wide:  # its fill is hard to foresee, so a large one is not risked unasked
+            meter.expect_unasked(size, most=_limits.WIDE_MATRIX_NODES)
         turns = np.zeros(size, np.int64) if self._wide else _turns_of_nodes(matrix, states)
-        part = _FIRST_TRIAL
-        while 4 * part <= size:
+        part, before = _FIRST_TRIAL, math.inf
+        while (2 if self._wide else 4) * part <= size:
             middle = (size - part) // 2
             order = middle + np.argsort(turns[middle : middle + part], kind="stable")
-            fill = self._factored(matrix, order, meter).nnz * size / part
+            density = self._factored(matrix, order, meter).nnz / part
+            # A slice narrower than a few jumps hides most of the fill, so its growth is followed.
+            growth = max(density / before, 1) if self._wide else 1
+            fill = size * density * growth ** min(math.log(size / part, 4), 2)
             check_size(2 * fill)
             meter.expect(factor_work(size, fill))
-            part *= 4
+            part, before = 4 * part, density
         self._order = np.argsort(turns, kind="stable")
         self._factors = self._factored(matrix, self._order, meter)
         self.fill: int = self._factors.nnz
