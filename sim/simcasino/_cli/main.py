@@ -3,6 +3,7 @@
 No library is imported until `main` is ready to report that the import failed.
 """
 
+import gc
 import logging
 import os
 import signal
@@ -26,12 +27,14 @@ def main() -> None:
         status = exits.conclude(error)
     else:
         status = exits.DONE
+    gc.freeze()  # so that no time goes on a last search for garbage
     sys.exit(status)
 
 
 def _prepare_process() -> None:
     """Settings of the whole process, which the Python API leaves to its caller."""
     streams.prepare()
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost start-up time here
     if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, _LikeCtrlC())

@@ -29,7 +29,9 @@ _WORTH_USING = 3e7  # and for it to be used, once it has been
 _STEP = 1e8  # between two looks at the clock
 _LOOKUP_LANES = 1 << 14  # more would not fit the cache
 _DEALER_LANES = 1 << 15  # numpy's dealer makes many small calls a round, so it gains from more
-_COMPILED_DEALER_LANES = 1 << 12
+_COMPILED_DEALER_LANES = (
+    17 * 256
+)  # with a power of two, a lane's rows would share a set of the cache
 _DEALER_NUMBERS = 1 << 22  # in all of its lanes
 _FEW_LANES = 16  # up to this many, the compiled dealer beats numpy's even as plain Python
 

@@ -22,10 +22,10 @@ def by_identity(text_of: Callable[[Item], str]) -> Callable[[Item], str]:
     known: dict[int, tuple[Item, str]] = {}  # the object is kept, so that its id stays its own
 
     def remembered(item: Item) -> str:
-        if id(item) not in known:
+        if not (found := known.get(id(item))):
             if len(known) == _REMEMBERED:
                 known.clear()
-            known[id(item)] = item, text_of(item)
-        return known[id(item)][1]
+            found = known[id(item)] = item, text_of(item)
+        return found[1]
 
     return remembered

@@ -67,14 +67,16 @@ class _Rows:
         self._roll = lru_cache(maxsize=4096)(_roll_text)
 
     def __iter__(self) -> Iterator[Sequence[str]]:
+        amount = self._amount
         for each in self._found.ledger:
-            lines = [*map(self._phrase, each.before), self._roll(each.roll, each.table)]
-            lines += [f"  {self._phrase(entry)}" for entry in each.after]
-            number = words.count(each.round)
-            for line in lines[:-1]:
-                yield number, line, "", "", ""
+            number, line = f"{each.round:,}", self._roll(each.roll, each.table)
+            for entry in each.before:
+                yield number, self._phrase(entry), "", "", ""
                 number = ""
-            yield number, lines[-1], *map(self._amount, (each.rack, each.standing, each.bankroll))
+            for entry in each.after:
+                yield number, line, "", "", ""
+                number, line = "", f"  {self._phrase(entry)}"
+            yield number, line, amount(each.rack), amount(each.standing), amount(each.bankroll)
         for entry in self._found.closing:
             yield "end", _phrase(entry), "", "", ""
 

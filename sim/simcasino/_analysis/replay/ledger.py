@@ -114,7 +114,7 @@ class Bookkeeper:
                 _, _, table, reserve, _ = event
                 self._opening = self._table_text(table), self._before_roll(reserve)
             elif action == ROLLED:
-                *_, bankroll, self.standing = event
+                _, _, _, bankroll, self.standing = event
                 self._end_round(bankroll)
             elif action == LEFT:
                 self._met_stop = True
@@ -122,6 +122,8 @@ class Bookkeeper:
                 self._events.append(tuple(event))
 
     def _taken(self) -> tuple[Entry, ...]:
+        if not self._events:
+            return ()
         events, self._events = tuple(self._events), []
         return self._entries(events)
 
