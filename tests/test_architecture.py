@@ -64,7 +64,7 @@ def test_each_package_imports_only_what_it_may():
     ("args", "unwanted"),
     [
         (["--help"], {"numpy", "yaml"}),
-        (["exact", "sicbo"], {"scipy", "polars", "matplotlib"}),
+        (["exact", "sicbo"], {"scipy", "polars", "matplotlib", "simcasino._run"}),
         (["run", "sicbo"], {"scipy.stats", "polars", "matplotlib", "distributed", "loky", "numba"}),
     ],
 )

@@ -16,10 +16,10 @@ import numpy as np
 
 from simcasino import _limits
 from simcasino._errors import Argument, InputError
+from simcasino._progress import Progress
 from simcasino._read import numbers
 from simcasino._read.game.loaded import LoadedGame
 from simcasino._read.strategy.loaded import LoadedStrategy
-from simcasino._run.runner import Progress
 
 
 class _LazyFrame(Protocol):

@@ -1,10 +1,14 @@
-"""From arguments to a game, its strategies, the terms of a session, rolls and a runner."""
+"""From arguments to a game, its strategies, the terms of a session, rolls and a runner.
+
+What only some commands need is imported where it is used, so that the others start sooner.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simcasino import _limits
 from simcasino._analysis.fit import checked, ready
@@ -16,13 +20,12 @@ from simcasino._model.dice import Die
 from simcasino._model.game import Game
 from simcasino._model.log import RollLog
 from simcasino._model.strategy import Strategy, Terms
+from simcasino._progress import Progress
 from simcasino._read import numbers
 from simcasino._read.game import loaded
 from simcasino._read.game.extends import Merged
 from simcasino._read.game.game import game_of
 from simcasino._read.game.loaded import LoadedGame, priced_game
-from simcasino._read.logs import log_of_values, read_log
-from simcasino._read.logs.spellings import lost_spellings
 from simcasino._read.nodes import Entries, Node, Scalar
 from simcasino._read.strategy.loaded import LoadedStrategy, strategy_for
 from simcasino._read.strategy.strategy import (
@@ -32,7 +35,9 @@ from simcasino._read.strategy.strategy import (
     strategy_of_dict,
 )
 from simcasino._read.strategy.terms import read_terms
-from simcasino._run.runner import Progress, Runner
+
+if TYPE_CHECKING:
+    from simcasino._run.runner import Runner
 
 _BETS = Argument("bets")
 
@@ -70,6 +75,9 @@ def rolls_file(rolls: object) -> str | None:
 
 def log_of(rolls: object, dice: Sequence[Die]) -> RollLog:
     """From a path, a list of rolls or of totals, a numpy array, or a polars frame or series."""
+    from simcasino._read.logs import log_of_values, read_log
+    from simcasino._read.logs.spellings import lost_spellings
+
     file = rolls_file(rolls)
     log = log_of_values(rolls, dice) if file is None else read_log(Path(file), dice)
     return replace(log, notes=(*log.notes, *lost_spellings(log, dice)))
@@ -181,7 +189,9 @@ def runner_of(
     checkpoint: Source | None,
     progress: Progress | None,
     inputs: Iterable[str],
-) -> Runner:
+) -> "Runner":
+    from simcasino._run.runner import Runner
+
     if scheduler is not None:
         address = arguments.text(scheduler, "scheduler", "the scheduler's address as text")
         if executor is not None or workers is not None:

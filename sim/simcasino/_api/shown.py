@@ -15,8 +15,6 @@ from simcasino._api.arguments import wrong_type
 from simcasino._errors import Argument, InputError, suggest
 from simcasino._files import write_text
 from simcasino._report import data, targets
-from simcasino._report.canvas import Chart
-from simcasino._report.charts import charts_of, charts_of_sheet
 from simcasino._report.document import ALL, JSON, Document, Paragraph
 from simcasino._results.common import Findings
 from simcasino._results.sheet import Sheet
@@ -24,6 +22,8 @@ from simcasino._results.sheet import Sheet
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
+
+    from simcasino._report.canvas import Chart
 
 _NOTEBOOK_CHARTS = 3
 _IN_PYTHON = {ALL: "frames()", JSON: "to_json()"}
@@ -85,8 +85,10 @@ class Shown(Findings):
             raise InputError("this result has nothing to draw")
         raise InputError(f'this result has no chart "{name}".{suggest(name, passed_over)}')
 
-    def _charts(self) -> Iterator[Chart]:
+    def _charts(self) -> "Iterator[Chart]":
         """Those that need more work come last, so that it is done only if it must be."""
+        from simcasino._report.charts import charts_of, charts_of_sheet
+
         yield from charts_of(self)
         if self._sheet:
             yield from charts_of_sheet(self._sheet())
@@ -123,6 +125,7 @@ class Shown(Findings):
         return getattr(getattr(self, "study", self), "session_frames", None)
 
     def _repr_html_(self) -> str:
+        from simcasino._report.charts import charts_of
         from simcasino._report.markup import fragment
 
         # A numbered chart only names the rows of one before it.
