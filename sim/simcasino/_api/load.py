@@ -1,19 +1,24 @@
 """`simcasino.load_game` and `simcasino.load_strategy`, which read a file once for many uses."""
 
+import io
 from collections.abc import Mapping, Sequence
 
 from simcasino._api import arguments, inputs
 from simcasino._api.arguments import GameSource, StrategySource
 from simcasino._errors import Argument, InputError
 from simcasino._read.axes import value_node
+from simcasino._read.files import document_of_stream
 from simcasino._read.game.changes import changed_game
+from simcasino._read.game.extends import merge
 from simcasino._read.game.loaded import LoadedGame
 from simcasino._read.nodes import Node
 from simcasino._read.strategy.loaded import LoadedStrategy
 
 
 def load_game(
-    source: GameSource, *, changes: Mapping[str, object] | Sequence[str] | None = None
+    source: GameSource | io.TextIOBase,
+    *,
+    changes: Mapping[str, object] | Sequence[str] | None = None,
 ) -> LoadedGame:
     """Read a path, a bundled game or a dict once, to be used wherever a game is taken.
 
@@ -23,6 +28,9 @@ def load_game(
 
     `changes`, such as {"minimum": 15, "bets.field.pays.12": 2}, gives new values to names that the
     game defines, or to paths into its file.
+
+    `source` may also be a stream of text, such as an io.StringIO. That can extend only a bundled
+    game, so text from someone else reads none of your files.
     """
     nodes: dict[str, Node] = {}
     for key, value in arguments.pairs(changes, "changes", "KEY=VALUE, such as minimum=15"):
@@ -32,15 +40,20 @@ def load_game(
         nodes[key] = value_node(value, place)
     if isinstance(source, LoadedGame) and not nodes:
         return source
-    merged = inputs.merged_of(source, "source")
+    if isinstance(source, io.TextIOBase):
+        merged = merge(document_of_stream(source, "game"))
+    else:
+        merged = inputs.merged_of(source, "source")
     return LoadedGame(changed_game(merged, nodes) if nodes else merged)
 
 
-def load_strategy(source: StrategySource) -> LoadedStrategy:
-    """Read a path, a bundled strategy or a dict once, to be used with any game that it fits.
+def load_strategy(source: StrategySource | io.TextIOBase) -> LoadedStrategy:
+    """Read a path, a bundled strategy, a dict or a stream of text once, for any game that it fits.
 
     Its keys and syntax are checked now. Names, limits and chips are checked against each game.
     """
     if isinstance(source, LoadedStrategy):
         return source
+    if isinstance(source, io.TextIOBase):
+        return LoadedStrategy(source)
     return LoadedStrategy(inputs.described(source, "source", "strategy"))

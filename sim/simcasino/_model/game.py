@@ -230,6 +230,7 @@ class Game:
     sources: tuple[str, ...] = remark(())  # the file, then those that it extends
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     changes: tuple[tuple[str, str], ...] = remark(())  # each key that was set, and its value
+    house_rules: tuple[tuple[str, str], ...] = remark(())  # the numbers that a table may change
     notes: tuple[str, ...] = remark(())  # warnings from reading it, for every report
     unfit_player: InputError | None = remark(None)  # why an inherited player cannot play here
     unfit_strategies: tuple[tuple[str, InputError], ...] = remark(())  # likewise, by name

@@ -154,6 +154,7 @@ class Strategy:
     terms: Terms = remark(Terms())
     description: str = remark("")
     source: str = remark("")  # its file, if it has one of its own
+    text: str = remark("")  # what a file of its own would say, if it is part of a game
     label: str = remark("")  # what errors call it: its key in the game, or its file's stem
     inherited: Inheritance | None = remark(None)  # if it was written for a game that this extends
     written: object = remark(None)  # what it was read from, for a reader that is to change it

@@ -1,7 +1,8 @@
 """Finding the files of games, strategies and tables of players."""
 
+import io
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simcasino import _limits
@@ -10,7 +11,7 @@ from simcasino._read import keys, numbers
 from simcasino._read.fields import entries, text
 from simcasino._read.nodes import Entries, Node, without
 from simcasino._read.python_values import is_none, node_of, without_nones
-from simcasino._read.text import read_text
+from simcasino._read.text import plain, read_text
 from simcasino._read.yaml_parser import parse_yaml
 from simcasino._read.yaml_writer import data_of, yaml_text
 
@@ -54,14 +55,27 @@ def find(
     )
 
 
+def find_bundled_game(given: str, place: Place) -> Path:
+    """Return the bundled game so named, for a stream to extend. No other file is looked at."""
+    known = bundled("game")
+    if (stem := given.removesuffix(".yaml")) not in known:
+        cause = f'this text has no folder, so it can extend only a bundled game, and not "{given}".'
+        raise InputError(cause + suggest(given, known), place)
+    return known[stem]
+
+
 @dataclass(frozen=True)
 class InputDocument:
-    """One file or dict, as nodes and as text. `source` is its path, if it has one."""
+    """One file or dict, as nodes and as text. `source` is its path, if it has one.
+
+    One that `is_from_stream` has a path only as its name. It must not lead to any user's file.
+    """
 
     tree: Entries
     text: str
     source: str
     path: Path | None = None
+    is_from_stream: bool = False
 
     @property
     def name(self) -> str:
@@ -81,6 +95,17 @@ def document_of(written: str, path: Path, kind: str) -> InputDocument:
     return InputDocument(
         _top_mapping(parse_yaml(written, str(path)), kind), written, str(path), path
     )
+
+
+def document_of_stream(stream: io.TextIOBase, kind: str) -> InputDocument:
+    """Return the document in a stream of text. Errors call it by any name that the stream has."""
+    path = Path(str(getattr(stream, "name", kind)))
+    written = stream.read(_limits.FILE_BYTES + 1)
+    if len(written) > _limits.FILE_BYTES:
+        cause = f"this text is longer than the limit of {_limits.FILE_BYTES:,} characters"
+        raise InputError(cause, Place(str(path)))
+    document = document_of(plain(written, Place(str(path))), path, kind)
+    return replace(document, is_from_stream=True)
 
 
 def document_of_dict(given: object, kind: str, path: str = "") -> InputDocument:

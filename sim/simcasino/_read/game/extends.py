@@ -18,6 +18,7 @@ from simcasino._read.files import (
     document_of_dict,
     document_of_nodes,
     find,
+    find_bundled_game,
     read_document,
 )
 from simcasino._read.game.dice import read_dice
@@ -104,6 +105,8 @@ def _extended(given: Node, chain: tuple[InputDocument, ...]) -> InputDocument:
     last_path = chain[-1].path
     if last_path is None and isinstance(given, Entries):
         return document_of_nodes(given, "game")
+    if chain[0].is_from_stream:
+        return read_document(find_bundled_game(text(given), given.place), "game")
     path = find(text(given), "game", last_path.parent if last_path else Path(), given.place)
     if any(seen.path and path.resolve() == seen.path.resolve() for seen in chain):
         raise InputError("this file ends up extending itself", given.place)

@@ -25,7 +25,7 @@ from simcasino._read.game.bets import BetSetting, read_bets
 from simcasino._read.game.dice import check_words_have_order, read_dice
 from simcasino._read.game.extends import Merged, merge, read_merged
 from simcasino._read.game.groups import read_groups
-from simcasino._read.game.house_rules import settled
+from simcasino._read.game.house_rules import house_rules_of, settled
 from simcasino._read.game.limits import NO_LIMITS, read_limits
 from simcasino._read.game.players import with_players
 from simcasino._read.nodes import Node
@@ -109,6 +109,7 @@ def _game_without_players(
         date=fields.read("date", text, ""),
         definitions=scope.definitions,
         changes=merged.changes,
+        house_rules=house_rules_of(merged.tree),
         sources=tuple(layer.source for layer in merged.layers),
         files=tuple((layer.name, layer.text) for layer in merged.layers),
         removes_bets=any("remove" in layer.tree.values for layer in merged.layers),

@@ -17,7 +17,18 @@ from simcasino._read.expression.binder import bind
 from simcasino._read.expression.conversions import as_number
 from simcasino._read.expression.scope import Scope
 from simcasino._read.fields import text
-from simcasino._read.nodes import Entries, Node, PythonValue, Scalar, without
+from simcasino._read.nodes import Entries, Node, PythonValue, Scalar, node_at, without
+
+_NUMBERS_ALONE = re.compile(r"[0-9][0-9.,/x%-]*")  # such as 5, 2.5% or 3-4-5
+
+
+def house_rules_of(game: Entries) -> tuple[tuple[str, str], ...]:
+    """Return the key and the value of each number that the game defines, and of its limits."""
+    define = game.values.get("define")
+    nodes: dict[str, Node | None] = dict(define.values) if isinstance(define, Entries) else {}
+    nodes |= {f"limits.{end}": node_at(game, ("limits", end)) for end in ("min", "max")}
+    texts = ((key, node.text) for key, node in nodes.items() if isinstance(node, Scalar))
+    return tuple((key, value) for key, value in texts if _NUMBERS_ALONE.fullmatch(value))
 
 
 def settled(node: Node, define: Entries, scope: Scope) -> Node:

@@ -10,6 +10,7 @@ from simcasino._read.fields import Fields
 from simcasino._read.game.extends import Merged
 from simcasino._read.nodes import Node
 from simcasino._read.strategy.strategy import read_strategy
+from simcasino._read.yaml_writer import data_of, yaml_text
 
 
 def with_players(game: Game, fields: Fields, merged: Merged) -> Game:
@@ -19,7 +20,8 @@ def with_players(game: Game, fields: Fields, merged: Merged) -> Game:
         """Return the strategy at these keys, or why an inherited one does not fit."""
         inherited = merged.inheritance(*route)
         try:
-            return replace(read_strategy(node, game, route[-1]), inherited=inherited)
+            strategy = read_strategy(node, game, route[-1])
+            return replace(strategy, inherited=inherited, text=yaml_text(data_of(node)))
         except ToldApart:  # which is no misfit: `with_twins` reads the whole game again
             raise
         except InputError as error:

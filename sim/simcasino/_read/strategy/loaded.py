@@ -1,12 +1,13 @@
 """A strategy that has been read once, and is fitted to a game each time that it is used."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import replace
 
 from simcasino._model.game import Game
 from simcasino._model.strategy import Strategy
 from simcasino._read.fields import entries, text
-from simcasino._read.files import document_of_dict, find, read_document
+from simcasino._read.files import document_of_dict, document_of_stream, find, read_document
 from simcasino._read.python_values import AlreadyRead
 from simcasino._read.strategy.strategy import named_by_wagers, read_strategy
 from simcasino._read.strategy.syntax_check import check_form
@@ -15,9 +16,11 @@ from simcasino._read.strategy.syntax_check import check_form
 class LoadedStrategy(AlreadyRead):
     """What `load_strategy` returns. Give it wherever a strategy is taken, with any game it fits."""
 
-    def __init__(self, given: str | Mapping[str, object]) -> None:
+    def __init__(self, given: str | Mapping[str, object] | io.TextIOBase) -> None:
         if isinstance(given, str):
             document = read_document(find(given, "strategy"), "strategy")
+        elif isinstance(given, io.TextIOBase):
+            document = document_of_stream(given, "strategy")
         else:
             document = document_of_dict(given, "strategy")
         check_form(document.tree)
