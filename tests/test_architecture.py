@@ -38,7 +38,8 @@ MAY_IMPORT = {
     "_report": {"_model", "_stats", "_results"},
     "_api": {"_model", "_read", "_run", "_results", "_analysis", "_report"},
     "__init__": {"_read", "_stats", "_api"},
-    "_cli": {"__init__", "_model", "_read", "_report"},
+    "_app": {"__init__", "_model", "_report"},
+    "_cli": {"__init__", "_model", "_read", "_report", "_app"},
     "__main__": {"_cli"},
 }
 
@@ -72,7 +73,7 @@ def test_no_two_classes_share_a_name():
 
 # Each command also shows that it starts in a new process, whatever the order of its imports.
 UNWANTED = {
-    "--help": {"numpy", "yaml"},
+    "--help": {"numpy", "yaml", "nicegui", "asyncio"},
     "exact sicbo": {"scipy", "polars", "matplotlib", "simcasino._run"},
     "run craps3d5 --seed 1": {"scipy.linalg", "simcasino._results.house"},
     "run gofirst3 --seed 1": {"simcasino._session.dealer", "simcasino._analysis.study"},

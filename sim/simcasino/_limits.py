@@ -88,3 +88,9 @@ LOG_COLUMNS = 1_000  # that are looked at, in choosing a layout
 LOG_ROWS = 300  # and rows
 GROUPS = 5_000  # of an audit
 COUNT_ROWS = 200_000  # in a table of counts
+
+PINS = 4  # strategies that the page compares
+PAGE_LOG_BYTES = 200_000_000  # of a log that is dropped on it
+PAGE_ADDRESS = 900_000  # characters, which must fit one message from the browser
+PAGE_BETS = 300  # that it shows at once
+PAGE_ROUNDS = 10_000  # of a session that it steps through

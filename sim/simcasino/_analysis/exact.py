@@ -217,6 +217,7 @@ def exact_bet(odds: BetOdds, machine: Machine) -> ExactBet:
         examples=later(partial(worked_examples, machine, bet.name)),
         _bet=bet,
         _taken_down=odds.beaten_by_taking_down,
+        _odds_limit=machine.bets[bet.name].tightest_odds_limit,
     )
     return exact if odds.digits is None else rounded(exact, odds.digits)
 

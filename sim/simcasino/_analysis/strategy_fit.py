@@ -3,8 +3,6 @@
 from contextlib import nullcontext
 from fractions import Fraction
 
-import numpy as np
-
 from simcasino._compile.compile import compile_game
 from simcasino._compile.machine import BetMachine
 from simcasino._errors import InputError
@@ -56,8 +54,8 @@ def fitted(strategy: Strategy, game: Game) -> Strategy:
                 cause = f'{bet.name} can be locked, so it cannot be called on or off with "working"'
                 raise InputError(cause, wager.working.place or wager.place)
             if bet.on and bet.max_odds and wager.stake_place and wager.when == TRUE:
-                compiled = _compiled_alone(bet.name, game)
-                least = Fraction(int(np.min(compiled.max_odds[compiled.allowed])), bet.odds_parts)
+                least = _compiled_alone(bet.name, game).tightest_odds_limit
+                assert least is not None, "a bet that is never allowed does not compile"
                 _check_odds(wager, wagers[bet.on], least, game)
     return strategy
 

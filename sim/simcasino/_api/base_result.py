@@ -110,11 +110,15 @@ class BaseResult(Findings):
 
     def _write_page(self, path: str | os.PathLike[str], spell: Callable[[Argument], str]) -> None:
         """Write the page, in which any argument that is mentioned is as `spell` gives it."""
+        targets.check_page(Path(path), self._game.sources)
+        write_text(Path(path), self._page(spell))
+
+    def _page(self, spell: Callable[[Argument], str]) -> str:
+        """Return the HTML of that page."""
         from simcasino._report.page import page
 
-        targets.check_page(Path(path), self._game.sources)
         sheet = self._sheet() if self._sheet else None
-        write_text(Path(path), page(self, partial(self._view.document, self), sheet, spell))
+        return page(self, partial(self._view.document, self), sheet, spell)
 
     def write_tables(
         self, folder: str | os.PathLike[str], *, format: str = "csv", per_session: bool = False

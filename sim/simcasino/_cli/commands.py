@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from simcasino._cli import app as page
 from simcasino._cli import audit, best, games, gofirst, sessions, start, verify
 from simcasino._cli.messages import complain
 from simcasino._cli.output import present
@@ -35,6 +36,7 @@ class _OptionsOnce(TyperCommand):
 
 
 _COMMANDS = {  # in the order of the help
+    "app": page.app,
     "run": games.run,
     "exact": games.exact,
     "study": sessions.study,

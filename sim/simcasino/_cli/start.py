@@ -11,6 +11,8 @@ from simcasino._cli.saving import Output
 from simcasino._files import check_target, write_text
 from simcasino._report.document import Document, Heading, Paragraph, Tabular
 
+STARTER = Path(__file__).with_name("starter.yaml")
+
 
 class FileKind(StrEnum):
     """The kinds of file that users write."""
@@ -65,7 +67,7 @@ def init(output: Output, file: Path, force: bool) -> None:
     Example: simcasino init mygame.yaml
     """
     check_target(file, overwrite=force)
-    write_text(file, Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8"))
+    write_text(file, STARTER.read_text(encoding="utf-8"))
     said = f"Wrote {file}. Edit it, then try: simcasino exact {file}"
     present(json.dumps({"written": str(file)}) if output.as_json else said)
 

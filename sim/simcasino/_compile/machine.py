@@ -89,6 +89,13 @@ class BetMachine:
         """Return the greatest stake at a position, as a multiple of the bet beneath."""
         return Fraction(int(self.max_odds[position]), self.bet.odds_parts)
 
+    @property
+    def tightest_odds_limit(self) -> Fraction | None:
+        """Return the greatest multiple that is taken wherever the bet is made, if it has any."""
+        if not (self.bet.max_odds and self.allowed.any()):
+            return None
+        return Fraction(int(self.max_odds[self.allowed].min()), self.bet.odds_parts)
+
     def next_position(self, table: TableMachine) -> Ints:
         """Return where each roll moves the bet and the table, as (positions, outcomes)."""
         moved: Ints = table.next.repeat(self.size, axis=0).astype(np.int64) * self.size

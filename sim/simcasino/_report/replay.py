@@ -43,7 +43,7 @@ _ENDINGS = {
 }
 
 
-def _phrase(entry: Entry) -> str:
+def phrase(entry: Entry) -> str:
     """Return one entry of the ledger in words, such as "bet 10 on pass"."""
     text = _PHRASES[entry.action].format(
         name=entry.bet,
@@ -61,7 +61,7 @@ class _LedgerLines:
 
     def __init__(self, found: ReplayFindings) -> None:
         self._found = found
-        self._phrase, self._amount = by_identity(_phrase), by_identity(show_amount)
+        self._phrase, self._amount = by_identity(phrase), by_identity(show_amount)
         self._roll = lru_cache(maxsize=4096)(self._roll_line)
 
     def _roll_line(self, roll: tuple[Face, ...], table: str) -> str:
@@ -82,7 +82,7 @@ class _LedgerLines:
                 number, line = "", f"  {self._phrase(entry)}"
             yield number, line, amount(each.rack), amount(each.standing), amount(each.bankroll)
         for entry in self._found.closing:
-            yield "end", _phrase(entry), "", "", ""
+            yield "end", phrase(entry), "", "", ""
 
 
 def ledger_table(found: ReplayFindings, most: int | None = None) -> Tabular:

@@ -137,6 +137,7 @@ class ExactBet:
     decisions_per_hour: Fraction | None = None
     odds_by_situation: tuple[SituationOdds, ...] | None = ()  # None if too many to list
     _taken_down: float | None = field(default=None, repr=False, compare=False)  # an edge below 0
+    _odds_limit: Fraction | None = field(default=None, repr=False, compare=False)  # the tightest
 
 
 @dataclass(frozen=True)

@@ -64,16 +64,18 @@ class PageSection:
 def fragment(document: Document, charts: Sequence[Chart]) -> str:
     """Return HTML for a notebook. Its styles reach nothing outside it."""
     parts = [*document.blocks, *([Gallery(charts)] if charts else ())]
-    return visible(
-        _templates().get_template("fragment.html").render(document=document, parts=parts)
-    )
+    return rendered("fragment.html", document=document, parts=parts)
 
 
 def whole_page(document: Document, lead: Sequence[Part], sections: Sequence[PageSection]) -> str:
     """Return a page of the document's title and answer, then the `lead`, then the sections."""
-    template = _templates().get_template("page.html")
     filled = [section for section in sections if section.parts]
-    return visible(template.render(document=document, lead=lead, sections=filled))
+    return rendered("page.html", document=document, lead=lead, sections=filled)
+
+
+def rendered(template: str, **values: object) -> str:
+    """Return what the template with this name makes of some values."""
+    return visible(_templates().get_template(template).render(**values))
 
 
 def _bar_widths(bars: Bars) -> list[str]:

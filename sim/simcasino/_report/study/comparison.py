@@ -14,7 +14,7 @@ from simcasino._report.study.rows import (
     says_something,
     table_of,
 )
-from simcasino._report.wording.marks import Mark, Marked, marked, marks_in
+from simcasino._report.wording.marks import EXPLANATIONS, Mark, Marked, marked, marks_in
 from simcasino._results.figures import Figure, Side
 from simcasino._results.study import StrategyFindings, StudyFindings
 from simcasino._stats.intervals import UNKNOWN
@@ -42,7 +42,25 @@ def glance(found: StudyFindings) -> Iterator[Block]:
     if _widest(narrower) <= NARROW < _widest(parts):
         parts = narrower
     yield from (part.table for part in parts if part.table.rows)
+    yield from _note_on_marks(parts)
 
+
+def one_table(found: StudyFindings) -> Iterator[Block]:
+    """Yield the player's sides as one table, for a page, in which a row heads each later side."""
+    sides = (side for side in Side if side is not Side.CASINO)
+    first, *others = parts = [_side_by_side(side, found.strategies, True) for side in sides]
+    rows, leads = list(first.table.rows), []
+    for table in (part.table for part in others if part.table.rows):
+        leads.append(len(rows))
+        rows += [(table.titles[0], *[""] * len(found.strategies)), *table.rows]
+    yield Tabular(first.table.titles, rows, leads=leads)
+    yield from _note_on_marks(parts)
+    if any(Mark.UNSURE in part.marks for part in parts):
+        yield EXPLANATIONS[Mark.UNSURE]
+
+
+def _note_on_marks(parts: Sequence[_SideBySide]) -> Iterator[Block]:
+    """Yield what the marks of simulated values mean, if the tables have any."""
     used = {mark for part in parts for mark in part.marks}
     if simulated := [mark for mark in (Mark.INTERVAL, Mark.NO_INTERVAL) if mark in used]:
         interval = ", and ± gives its 95% interval" if Mark.INTERVAL in used else ""

@@ -1,0 +1,129 @@
+"""The strategy: chips on the table, one that has a name, or text."""
+
+from dataclasses import replace
+
+from nicegui import ui
+
+from simcasino import _limits
+from simcasino._app import fields
+from simcasino._app.page.felt import FeltPanel
+from simcasino._app.page.state import PageState
+from simcasino._app.page.widgets import (
+    Editor,
+    box,
+    button,
+    complain,
+    heading,
+    set_options,
+    text_picker,
+    toggle,
+)
+from simcasino._app.questions import STRATEGY_FILE, what_is_missing
+from simcasino._app.scenario import MODES, Play
+from simcasino._app.strategies import TextFile, file_of, named_strategies
+from simcasino._errors import InputError
+
+
+class BettingPanel:
+    """The three ways to say what to bet, and the buttons that pin and save the one in use."""
+
+    def __init__(self, state: PageState) -> None:
+        self._state = state
+        self._written_for_user = ""  # the latest text that was made from chips or a name
+        with box("card betting", "section") as self._card:
+            with box("line spread"):
+                heading("Your bets")
+                self._modes = toggle(MODES, "How to give your bets", self._set_mode)
+            with box("stack chips-mode") as chips:
+                FeltPanel(state)
+            with box("stack") as named:
+                self._named = ui.select({}, label="Strategy", on_change=self._set_named)
+                self._named.props("dense outlined options-dense")
+                self._named_text = heading("", "pre").classes("listing").props("tabindex=0")
+            with box("stack text-mode") as text:
+                self._editor = Editor("Strategy", lambda text: state.edit_play("text", text=text))
+                text_picker(state, "Open a strategy", lambda _, text: state.edit_play(text=text))
+            with box("line"):
+                systems = {"": "Flat stakes"} | {name: name for name in state.library.systems}
+                self._system = ui.select(systems, label="System", on_change=self._set_system)
+                self._system.props("dense outlined options-dense").classes("grow")
+                self._pin = button("Pin", self._pin_it, "push_pin")
+                self._save = button("Save strategy", self._save_it, "download")
+        self._parts = dict(zip(MODES, (chips, named, text), strict=True))
+        state.follow(self._show)
+
+    def _file(self, with_terms: bool = False) -> TextFile | None:
+        """Return the strategy in use as a file, if there is one."""
+        state, scenario = self._state, self._state.scenario
+        if not state.felt or what_is_missing(scenario.play, state.felt):
+            return None
+        terms = {
+            each.name: str(each.value_of(scenario.fields[each.name])).lower()
+            if each.kind == "switch"
+            else scenario.fields[each.name]
+            for each in fields.OF_A_SESSION
+            if with_terms and each.name in scenario.fields
+        }
+        try:
+            return file_of(scenario.play, state.felt, state.library, STRATEGY_FILE, terms)
+        except InputError:  # which the answer shows
+            return None
+
+    def _set_mode(self, mode: str) -> None:
+        """Go to another way of betting. Text starts as what was in use, unless some was typed."""
+        play = self._state.scenario.play
+        is_untouched = play.text in ("", self._written_for_user)
+        if mode == "text" != play.mode and is_untouched and (file := self._file()):
+            self._written_for_user = file.text
+            play = replace(play, text=file.text)
+        self._state.edit(play=replace(play, mode=mode))
+
+    def _set_named(self) -> None:
+        self._state.edit_play(named=self._named.value or "")
+
+    def _set_system(self) -> None:
+        self._state.edit_play(system=self._system.value or "")
+
+    def _pin_it(self) -> None:
+        pins, pin = self._state.scenario.pins, _in_use(self._state.scenario.play)
+        if len(pins) >= _limits.PINS:
+            complain(f"Up to {_limits.PINS} can be compared. Unpin one first.")
+            self._state.edit(view="compare")
+        else:
+            self._state.edit(pins=(*pins, pin), view="compare")
+
+    def _save_it(self) -> None:
+        if file := self._file(with_terms=True):
+            name = f"{file.name}.yaml" if file.is_bundled else file.name
+            ui.download.content(file.text, name)
+
+    def _show(self) -> None:
+        state, scenario = self._state, self._state.scenario
+        play, felt = scenario.play, state.felt
+        mode = play.mode or "chips"
+        self._card.set_visibility(felt is None or bool(felt.spots))
+        self._modes.value = mode
+        for name, part in self._parts.items():
+            part.set_visibility(name == mode)
+
+        self._system.set_visibility(mode == "chips")
+        systems = dict(self._system.options) | ({play.system: play.system} if play.system else {})
+        set_options(self._system, systems, play.system)
+        titles = named_strategies(felt, scenario.game.bundled, state.library) if felt else {}
+        set_options(self._named, titles, play.named if play.named in titles else None)
+        file = self._file()
+        self._named_text.text = file.text if file and mode == "named" else ""
+        if not titles:
+            self._named_text.text = "This game has no named strategies."
+        self._editor.show(state, STRATEGY_FILE, play.text)
+        self._save.set_enabled(file is not None)
+        self._pin.set_enabled(file is not None and _in_use(play) not in scenario.pins)
+
+
+def _in_use(play: Play) -> Play:
+    """Return a way of betting without what it keeps of the other two."""
+    if play.mode == "chips":
+        return Play(play.mode, play.chips, play.system)
+    return (
+        Play(play.mode, named=play.named) if play.mode == "named" else Play("text", text=play.text)
+    )

@@ -1,0 +1,152 @@
+"""The bets to click on, and the list of those that have chips."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
+
+from nicegui import ui
+
+from simcasino import _limits
+from simcasino._app.page.state import PageState
+from simcasino._app.page.widgets import (
+    Rebuilt,
+    box,
+    heading,
+    html,
+    icon_button,
+    set_options,
+    set_props,
+)
+from simcasino._model.money import show_amount
+from simcasino._report.formats.markup import rendered
+from simcasino._report.live.felt import BetSpot, Felt
+
+_FEW_BETS = 24  # among which there is no need to search
+_FIRST_CHIP = 1  # the place in the rack of the one in hand
+
+
+class FeltPanel:
+    """A click puts the chip in hand on a bet, and the stake goes up to the next that is legal."""
+
+    def __init__(self, state: PageState) -> None:
+        self._state, self._in_hand = state, _FIRST_CHIP
+        self._spots: dict[str, ui.html] = {}
+        self._drawn: dict[str, tuple[BetSpot, str | None]] = {}  # what each of those shows
+        self._chips: list[ui.element] = []
+        self._stake_lists: dict[str, ui.select] = {}
+        with box("felt"):
+            with box("line felt-tools"):
+                self._rack = Rebuilt("rack", self._build_rack)
+                self._search = ui.input(placeholder="Find a bet", on_change=self._show)
+                self._search.props('dense dark outlined aria-label="Find a bet"')
+            self._layout = Rebuilt("layout", self._build_layout)
+        self._stakes = Rebuilt("stakes", self._build_stakes)
+        self._notes = ui.label().classes("notice").props("role=status")
+        state.follow(self._show)
+
+    @property
+    def _felt(self) -> Felt:
+        assert self._state.felt
+        return self._state.felt
+
+    def _on_table(self) -> dict[str, str]:
+        return self._felt.legal(self._state.scenario.play.chips)[0]
+
+    # What a user does.
+
+    def _pick_up(self, place: int) -> None:
+        self._in_hand = place
+        self._show()
+
+    def _put(self, names: Iterable[str]) -> None:
+        """Add the chip in hand to each bet. Odds bring the least stake on the bet beneath."""
+        chips, spots = self._on_table(), self._felt.spots
+        for name in names:
+            if (beneath := spots[name].rides_on) and beneath not in chips:
+                chips[beneath] = spots[beneath].raised(None, Fraction(0))
+            chips[name] = spots[name].raised(chips.get(name), self._felt.rack[self._in_hand])
+        self._state.edit_play(chips=chips)
+
+    def _take_down(self, name: str) -> None:
+        """Clear a bet, and any odds on it."""
+        spots, chips = self._felt.spots, self._on_table()
+        kept = {bet: chips[bet] for bet in chips if name not in (bet, spots[bet].rides_on)}
+        self._state.edit_play(chips=kept)
+
+    def _restake(self, name: str) -> None:
+        if stake := self._stake_lists[name].value:
+            self._state.edit_play(chips=self._on_table() | {name: stake})
+
+    # What is shown.
+
+    def _build_rack(self) -> None:
+        self._chips = []
+        for place, value in enumerate(self._felt.rack):
+            chip = heading(show_amount(value), "button").classes(f"chip chip-{place}")
+            set_props(chip, {"aria-label": f"Pick up a chip of {show_amount(value)}"})
+            self._chips.append(chip.on("click", partial(self._pick_up, place), args=[]))
+
+    def _wanted(self) -> list[str]:
+        """Return the bets whose names have what is searched for."""
+        sought = (self._search.value or "").strip().casefold().replace(" ", "_")
+        return [name for name in self._felt.spots if sought in name.casefold().replace(" ", "_")]
+
+    def _build_layout(self) -> None:
+        wanted = self._wanted()
+        shown = set(wanted[: _limits.PAGE_BETS])
+        self._spots, self._drawn = {}, {}
+        for section in self._felt.sections:
+            if not shown.intersection(section.bets):
+                continue
+            with box("line section-title"):
+                heading(section.title, "h3").set_visibility(bool(section.title))
+                for name, members in section.groups.items():
+                    group = heading(f"+ {name}", "button").classes("group")
+                    set_props(group, {"title": f"A chip on each of {', '.join(members)}"})
+                    group.on("click", partial(self._put, members), args=[])
+            with box("spots"):
+                self._spots |= {name: self._spot(name) for name in section.bets if name in shown}
+        if len(wanted) > len(shown):
+            ui.label(f"{len(wanted) - len(shown):,} more bets are found by their names.")
+        elif not wanted:
+            ui.label("No bet has such a name.")
+
+    def _spot(self, name: str) -> ui.html:
+        spot = html(tag="button").classes("spot")
+        set_props(spot, {"data-bet": name})
+        spot.on("click", partial(self._put, [name]), args=[])
+        for event in ("contextmenu.prevent", "keydown.delete"):
+            spot.on(event, partial(self._take_down, name), args=[])
+        return spot
+
+    def _build_stakes(self) -> None:
+        self._stake_lists = {}
+        for name in self._on_table():
+            with box("stake"):
+                stakes = ui.select([], label=name, on_change=partial(self._restake, name))
+                self._stake_lists[name] = stakes.props("dense borderless options-dense")
+                icon_button("close", f"Take down {name}", partial(self._take_down, name))
+
+    def _show(self) -> None:
+        felt = self._state.felt
+        if felt is None:
+            for part in (self._rack, self._layout, self._stakes):
+                part.empty()
+            return
+        chips, notes = felt.legal(self._state.scenario.play.chips)
+        self._notes.text = " ".join([*notes, self._state.why_unpriced]).strip()
+        self._search.set_visibility(len(felt.spots) > _FEW_BETS or bool(self._search.value))
+
+        self._rack.show(felt.rack)
+        for place, chip in enumerate(self._chips):
+            set_props(chip, {"aria-pressed": place == self._in_hand})
+        self._layout.show((felt.sections, self._search.value))
+        for name, element in self._spots.items():
+            spot, stake = now = felt.spots[name], chips.get(name)
+            if self._drawn.get(name) != now:
+                self._drawn[name] = now
+                element.content = rendered("spot.html", spot=spot, stake=stake)
+                set_props(element, {"title": spot.in_full})
+        self._stakes.show(list(chips))
+        for name, stakes in self._stake_lists.items():
+            set_options(stakes, felt.spots[name].choices(chips[name]), chips[name])

@@ -1,0 +1,211 @@
+"""What several panels use: boxes tied to the state, a picker of files, and an editor."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from nicegui import events, ui
+from nicegui.elements.upload_files import FileUpload
+
+from simcasino import _limits
+from simcasino._app.fields import CHOICES, PageField, error_on_the_page
+from simcasino._app.page.state import PageState
+from simcasino._app.scenario import plain_name
+from simcasino._errors import Argument, InputError, Place
+
+# Quasar's uploader with nothing in it but a button. Files may also be dropped on it.
+_PICKER = """
+<q-btn flat no-caps icon="upload_file" label="{label}" @click="props.pickFiles">
+  <q-uploader-add-trigger />
+</q-btn>
+"""
+
+
+def box(classes: str, tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def html(content: str = "", tag: str = "div") -> ui.html:
+    """Return a place for HTML from our own templates, which have escaped all text."""
+    return ui.html(content, tag=tag, sanitize=False)
+
+
+def heading(text: str, tag: str = "h2") -> ui.label:
+    label = ui.label(text)
+    label.tag = tag
+    return label
+
+
+def button(text: str, on_click: Callable[[], Any], icon: str | None = None) -> ui.button:
+    return ui.button(text, on_click=on_click, icon=icon).props("outline no-caps dense")
+
+
+def icon_button(icon: str, label: str, on_click: Callable[[], Any]) -> ui.button:
+    """Return a button with no text, which a screen reader calls `label`."""
+    made = ui.button(on_click=on_click, icon=icon).props("flat round dense")
+    set_props(made, {"aria-label": label, "title": label})
+    return made
+
+
+def folded(title: str) -> ui.element:
+    """Return a part that shows only its title until it is opened."""
+    with box("folded", "details") as details:
+        heading(title, "summary")
+    return details
+
+
+def set_props(element: ui.element, props: Mapping[str, object]) -> None:
+    """Set those props that differ, so that the browser is sent nothing that it has."""
+    for key, value in props.items():
+        if element.props.get(key) != value:
+            element.props[key] = value
+
+
+def set_options(select: ui.select, options: list[str] | dict[str, str], value: str | None) -> None:
+    if select.options != options:
+        select.set_options(options, value=value)
+    select.value = value
+
+
+class Rebuilt:
+    """A part of the page that is built anew only when its key changes, and so keeps the focus."""
+
+    def __init__(self, classes: str, build: Callable[[], None]) -> None:
+        self.element, self._build = box(classes), build
+        self._key: object = self
+
+    def show(self, key: object) -> None:
+        if key != self._key:
+            self._key = key
+            with self.element.clear():
+                self._build()
+
+    def empty(self) -> None:
+        self._key = self
+        self.element.clear()
+
+
+def field_box(state: PageState, field: PageField, with_help: bool = True) -> ui.element:
+    """Return the widget of a field. An empty one shows what the strategy or the default gave it."""
+    if field.kind == "switch":
+        return _switch(state, field)
+    typed = ui.input(field.label, on_change=lambda e: state.fill_in(field.name, e.value or ""))
+    typed.props("dense outlined stack-label hide-bottom-space no-error-icon")
+    set_props(typed, {"hint" if with_help else "title": field.help})
+
+    def show() -> None:
+        typed.value = state.scenario.fields.get(field.name, "")
+        place = state.mistake.place if state.mistake else None
+        set_props(typed, {"error": isinstance(place, Argument) and place.source == field.name})
+        if state.answer and state.answer.terms:
+            set_props(typed, {"placeholder": state.answer.terms.get(field.name, "")})
+
+    state.follow(show)
+    return typed
+
+
+def _switch(state: PageState, field: PageField) -> ui.switch:
+    def turn(is_on: bool | None) -> None:
+        state.fill_in(field.name, "yes" if is_on else "no")
+
+    def show() -> None:
+        held = state.scenario.fields.get(field.name)
+        switch.value = field.is_on if held is None else held == "yes"
+
+    switch = ui.switch(field.label, on_change=lambda e: turn(e.value))
+    set_props(switch, {"title": field.help})
+    state.follow(show)
+    return switch
+
+
+def choice_buttons(state: PageState, name: str, label: str) -> None:
+    """Add the buttons for one of the CHOICES."""
+
+    def pick(value: str) -> None:
+        state.change(state.scenario.with_fields({name: value}))
+
+    def show() -> None:
+        buttons.value = state.scenario.choice(name)
+
+    buttons = toggle(CHOICES[name], label, pick)
+    state.follow(show)
+
+
+def toggle(options: dict[str, str], label: str, on_pick: Callable[[str], None]) -> ui.toggle:
+    buttons = ui.toggle(options, on_change=lambda e: on_pick(e.value))
+    set_props(buttons.props("no-caps unelevated role=group"), {"aria-label": label})
+    return buttons
+
+
+def file_picker(
+    label: str, most_bytes: int, on_file: Callable[[FileUpload], Awaitable[None]]
+) -> ui.upload:
+    """Return a button that takes one file, and says so if that is too large or does not arrive."""
+
+    async def take(event: events.UploadEventArguments) -> None:
+        picker.reset()
+        await on_file(event.file)
+
+    def refuse(why: str) -> None:
+        picker.reset()
+        complain(why)
+
+    picker = ui.upload(auto_upload=True, max_file_size=most_bytes, on_upload=take)
+    picker.on_rejected(lambda: refuse(f"The page takes one file, of up to {most_bytes:,} bytes."))
+    picker.on("failed", lambda: refuse("That file did not arrive. Try again."), args=[])
+    picker.add_slot("header", _PICKER.format(label=label))
+    return picker.props("flat").classes("picker")
+
+
+def text_picker(state: PageState, label: str, on_text: Callable[[str, str], None]) -> ui.upload:
+    """Return a button that opens a game or a strategy, and gives its name and text."""
+
+    async def take(file: FileUpload) -> None:
+        name, copy = plain_name(file.name), state.folder / "opened"
+        await file.save(copy)
+        try:
+            on_text(name, state.library.read_text(copy))
+        except InputError as error:
+            complain(error_on_the_page(InputError(error.cause, Place(name)), state.library.flag_of))
+
+    return file_picker(label, _limits.FILE_BYTES, take)
+
+
+def download(name: str, text: str) -> None:
+    ui.download.content(text, name)
+
+
+def complain(text: str) -> None:
+    """Show a message that belongs to no answer, until it is closed."""
+    ui.notify(
+        text, type="negative", position="top", close_button="Close", multi_line=True, timeout=0
+    )
+
+
+class Editor:
+    """An editor of YAML, in which a mistake is marked at its line."""
+
+    def __init__(self, label: str, on_edit: Callable[[str], None]) -> None:
+        self._code = ui.codemirror(
+            language="YAML", indent="  ", line_wrapping=True, on_change=lambda e: on_edit(e.value)
+        )
+        set_props(self._code, {"role": "group", "aria-label": label})
+        ui.label("Escape and then Tab leaves the editor.").classes("hint")
+        self._marked: object = None
+
+    def show(self, state: PageState, file: str, text: str) -> None:
+        """Show the text of this file, with the state's mistake if that is in it."""
+        self._code.value = text
+        mistake = state.mistake
+        place = mistake.place if mistake else None
+        if mistake is self._marked:
+            return
+        self._marked, self._code.decorations = mistake, []
+        if mistake and place and place.source == file and place.line:
+            above = text.split("\n")[: place.line]  # the end of a text may be one line further
+            cause = error_on_the_page(InputError(mistake.cause), state.library.flag_of)
+            end_of_line = len("\n".join(above))
+            self._code.decorations = [
+                {"kind": "line", "line": len(above), "class": "mistake"},
+                {"kind": "widget", "position": end_of_line, "text": cause, "class": "mistake-note"},
+            ]
+            self._code.reveal_line(len(above))
