@@ -18,6 +18,7 @@ from importlib.metadata import version
 
 from benchmarks.best_play import best
 from benchmarks.large_games import large_games
+from benchmarks.live_page import page
 from benchmarks.one_core import dealer, exact, loaded, rounds, sessions, warm_up
 from benchmarks.scaling import cores, lifetime, scale
 from benchmarks.tables import house
@@ -43,6 +44,7 @@ _PARTS = (
     best,
     large_games,
     house,
+    page,
 )
 PARTS = {part.__name__: part for part in _PARTS}
 

@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from browsing import find_chromium
 from simcasino._api import inputs
 from simcasino._model import cache as work_cache
 from simcasino._play.player import Player
@@ -95,6 +96,13 @@ def _bundled_games_read_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inputs, "unchecked_game", unchecked_game)
         yield
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not find_chromium():
+        terminalreporter.write_line(
+            "The tests of the live page in a browser are skipped: Chromium is not on the PATH."
+        )
 
 
 def pytest_collection_finish():

@@ -72,13 +72,14 @@ OF_A_VERIFY = (
     PageField("round_labels", "The rounds are not numbered one after another.", "switch"),
 )
 
-# These are picked with buttons. The first of each is taken unless another is picked.
+# These are picked with buttons.
 CHOICES = {
     "trace": {"median": "A typical session", "worst": "The worst", "best": "The best"},
-    "risk": {"5%": "5%", "1%": "1%", "10%": "10%", "25%": "25%"},
+    "risk": {"1%": "1%", "5%": "5%", "10%": "10%", "25%": "25%"},
     "among": {"mine": "The bets on my table", "all": "Any bet"},
     "check": {"audit": "Are the dice fair?", "verify": "Does it pay by the rules?"},
 }
+USUAL_CHOICES = {"trace": "median", "risk": "5%", "among": "mine", "check": "audit"}
 
 _EVERY = (*OF_A_SESSION, *OF_THE_WORK, *OF_A_STUDY, UNIT, DICE, *OF_AN_AUDIT, *OF_A_VERIFY)
 FIELDS = {each.name: each for each in _EVERY}
@@ -86,7 +87,7 @@ FIELDS = {each.name: each for each in _EVERY}
 _ELSEWHERE = {
     "all": "The saved report",
     "json": "the command's JSON",
-    "write": "Save the plan",
+    "write": "The button above",
     "bets": "Your bets",
     "changes": "House rules",
 }

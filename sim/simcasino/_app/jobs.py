@@ -68,7 +68,7 @@ def _result(question: Question, progress: Progress) -> Any:
 
 def _call(question: Question, progress: Progress) -> Any:
     function, arguments = getattr(simcasino, question.command), dict[str, Any](question.arguments)
-    game = _loaded(question.game) if question.game.file.text else _dice_alone(question.game.file)
+    game = _dice_alone(question.dice) if question.dice else _loaded(question.game)
     if question.log:
         with chdir(question.log.parent):  # so that messages give its name, and not our folder's
             return function(game, question.log.name, **arguments)
@@ -96,11 +96,11 @@ def _strategy(file: TextFile) -> simcasino.LoadedStrategy:
     return simcasino.load_strategy(_stream(file))
 
 
-def _dice_alone(file: TextFile) -> dict[str, str]:
+def _dice_alone(dice: str) -> dict[str, str]:
     """Return the game that an audit makes of dice such as "2d6"."""
-    if not _DICE_ALONE.fullmatch(file.name):
+    if not _DICE_ALONE.fullmatch(dice):
         raise InputError("give dice such as d20 or 2d6", Argument("dice"))
-    return {"name": file.name, "dice": file.name.lower()}
+    return {"name": dice, "dice": dice.lower()}
 
 
 def _stream(file: TextFile) -> io.StringIO:

@@ -42,11 +42,13 @@ class Question:
     arguments: Given = field(default_factory=dict)
     strategies: tuple[TextFile, ...] = ()
     log: Path | None = None
+    dice: str = ""  # such as d20, which an audit takes in place of the game
 
     @property
     def files(self) -> list[TextFile]:
         """Return what must be saved, for the command to find it."""
-        return [each for each in (self.game.file, *self.strategies) if not each.is_bundled]
+        read = () if self.dice else (self.game.file, *self.strategies)
+        return [each for each in read if not each.is_bundled]
 
     def first_look(self) -> "Question | None":
         """Return a quick study of the same thing: its exact values, and a few sessions."""
@@ -57,9 +59,9 @@ class Question:
 
     def command_line(self, library: Library) -> str:
         """Return the command that gives the same figures."""
-        given = {"changes": list(map("=".join, self.game.rules))}
+        given = {"changes": [] if self.dice else list(map("=".join, self.game.rules))}
         given |= {"strategy": [each.name for each in self.strategies]}
-        words = ["simcasino", self.command, self.game.file.name]
+        words = ["simcasino", self.command, self.dice or self.game.file.name]
         if self.log:
             words.append(self.log.name)
         for name, value in {**given, **self.arguments}.items():
@@ -140,9 +142,8 @@ def _of_a_log(scenario: Scenario, game: GameToLoad, log: Path | None) -> Questio
         raise NothingToAsk("Drop in a log. It is not kept in the address.")
     if scenario.choice("check") == "verify":
         return Question("verify", game, dict(_given(scenario, fields.OF_A_VERIFY)), log=log)
-    if dice := scenario.fields.get(fields.DICE.name, "").strip():
-        game = GameToLoad(TextFile(dice, "", is_bundled=True))
-    return Question("audit", game, dict(_given(scenario, fields.OF_AN_AUDIT)), log=log)
+    dice = scenario.fields.get(fields.DICE.name, "").strip()
+    return Question("audit", game, dict(_given(scenario, fields.OF_AN_AUDIT)), log=log, dice=dice)
 
 
 def _given(

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, urlencode
 
 from simcasino import _limits
-from simcasino._app.fields import CHOICES, FIELDS
+from simcasino._app.fields import CHOICES, FIELDS, USUAL_CHOICES
 from simcasino._model.terms import LENGTHS
 
 FORMAT = "1"
@@ -70,7 +70,7 @@ class Scenario:
 
     def choice(self, name: str) -> str:
         """Return what is picked of one of the `CHOICES`."""
-        return self.fields.get(name, next(iter(CHOICES[name])))
+        return self.fields.get(name, USUAL_CHOICES[name])
 
     def with_fields(self, values: Mapping[str, str]) -> "Scenario":
         """Return it with these boxes filled in or emptied. One length puts out the other."""

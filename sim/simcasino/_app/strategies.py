@@ -11,7 +11,7 @@ from simcasino._app.library import Library
 from simcasino._app.scenario import Play, Scenario
 from simcasino._errors import InputError
 from simcasino._model.terms import LENGTHS, TERMS, Unit
-from simcasino._report.live.felt import Felt
+from simcasino._report.live.felt import Felt, amount_in
 
 _USUAL_HOURS = "4"
 _ANY_SEED = "1"  # some seed is always set, so that an address always gives the same figures
@@ -42,10 +42,16 @@ def with_own_player(scenario: Scenario, felt: Felt) -> Scenario:
     if felt.has_hours and not terms.keys() & set(LENGTHS):
         terms["hours"] = _USUAL_HOURS
     bets = player.pop("bets", {})
-    are_stakes = all(isinstance(stake, str) for stake in bets.values())
-    is_plain = are_stakes and not player and felt.legal(bets) == (bets, [])
+    is_plain = not player and all(_is_of_chips(name, stake, felt) for name, stake in bets.items())
     play = Play("chips", bets) if is_plain else Play("text", text=felt.player)
     return replace(scenario, play=play, fields=terms).with_fields(scenario.fields)
+
+
+def _is_of_chips(bet: str, stake: object, felt: Felt) -> bool:
+    """Return whether clicks could have made this line of a strategy."""
+    if bet not in felt.spots or not isinstance(stake, str):
+        return False
+    return stake in felt.spots[bet].multiples or amount_in(stake) is not None
 
 
 def named_strategies(felt: Felt, bundled_game: str, library: Library) -> dict[str, str]:

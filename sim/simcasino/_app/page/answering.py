@@ -9,6 +9,7 @@ The steps come in the order in which a player wants them:
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
@@ -24,7 +25,9 @@ from simcasino._app.questions import GameToLoad, NothingToAsk, Question, game_to
 from simcasino._app.strategies import with_own_player
 from simcasino._app.worker import Job, T, Worker
 from simcasino._errors import InputError, SimcasinoError
+from simcasino._report.live.answer import LiveAnswer
 
+_ANSWERS_KEPT = 8  # for going back, or to another view
 _TYPING_SECONDS = 0.35  # for which a mistake is held back, since the next key may mend it
 
 
@@ -36,6 +39,7 @@ class Answering:
         self._client, self._worker = context.client, Worker()
         self._task: asyncio.Task[None] | None = None
         self._laid: GameToLoad | None = None  # the game whose table the state has
+        self._answers = deque[tuple[Question, LiveAnswer]](maxlen=_ANSWERS_KEPT)
         self._results = ResultsPanel(state, self._stop, self._save_report)
 
     def restart(self) -> None:
@@ -78,7 +82,8 @@ class Answering:
         game = game_to_load(self._state.scenario.game, self._state.library)
         await self._lay_table(game)
         with suppress(InputError, NothingToAsk):  # the last step will meet it, if it still holds
-            if first_look := self._question().first_look():
+            question = self._question()
+            if not self._recall(question) and (first_look := question.first_look()):
                 await self._show(first_look, is_final=False)
         await self._price_bets(game)
         await self._show(self._question(), is_final=True)
@@ -110,9 +115,15 @@ class Answering:
         assert state.felt
         return question_of(state.scenario, state.felt, state.library, state.log)
 
+    def _recall(self, question: Question) -> LiveAnswer | None:
+        return next((answer for asked, answer in self._answers if asked == question), None)
+
     async def _show(self, question: Question, is_final: bool) -> None:
-        answer = await self._do(partial(jobs.answer, question, self._state.library.flag_of))
-        self._state.answer = answer
+        if not (answer := self._recall(question)):
+            answer = await self._do(partial(jobs.answer, question, self._state.library.flag_of))
+            if is_final:
+                self._answers.append((question, answer))
+        self._state.take_answer(answer)
         self._results.show(answer, question, is_final)
         self._state.redraw()
 

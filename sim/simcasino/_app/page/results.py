@@ -45,10 +45,10 @@ class ResultsPanel:
                 self._playback = PlaybackPanel()
                 with box("charts"):
                     self._charts = [_ChartBox() for _ in range(_MOST_CHARTS)]
+                self._build_keeping(save_report)
                 with box("folded", "details") as self._fold:
                     heading("All the figures", "summary")
                     self._details = html().classes("simcasino details")
-                self._build_keeping(save_report)
         self._set_status("none")
 
     def _build_keeping(self, save_report: Callable[[Question], None]) -> None:

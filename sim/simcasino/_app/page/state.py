@@ -26,6 +26,7 @@ class PageState:
         self.unedited_felt: Felt | None = None  # the first that was priced, of this game
         self.why_unpriced = ""
         self.answer: LiveAnswer | None = None  # never that of an earlier scenario
+        self.terms_unsaid: dict[str, str] = {}  # which the strategy or a default last gave
         self.mistake: SimcasinoError | None = None
         self.on_change: Callable[[str], None] = lambda by: None
         self._followers: list[Callable[[], None]] = []
@@ -56,6 +57,12 @@ class PageState:
         if (old.bundled or old.file) != (new.bundled or new.file):
             self.felt = self.unedited_felt = None
         self.scenario = scenario
+
+    def take_answer(self, answer: LiveAnswer) -> None:
+        self.answer = answer
+        if answer.terms:
+            unsaid = answer.terms.keys() - self.scenario.fields.keys()
+            self.terms_unsaid = {name: answer.terms[name] for name in unsaid}
 
     def edit(self, by: str = "", **parts: Any) -> None:
         self.change(replace(self.scenario, **parts), by)

@@ -6,11 +6,12 @@ from nicegui import ui
 
 from simcasino._app import fields
 from simcasino._app.page.state import PageState
-from simcasino._app.page.widgets import box, field_box, folded, set_props
+from simcasino._app.page.widgets import box, field_box, folded_fields, set_props
 from simcasino._model.terms import TERMS, Term, Unit
 from simcasino._report.live.felt import amount_in, as_typed, round_amounts
 
 _WITH_SLIDERS = ("bankroll", "hours", "rounds", "days", "win_goal", "stop_loss")
+_ONLY_WITH_SLIDERS = set(_WITH_SLIDERS) - {"rounds"}  # whose slider gives way to that of hours
 _UNUSED_BY_BEST_PLAY = ("hours", "rounds", "days", "stop_loss")
 _NEVER_NONE = ("bankroll", "hours", "rounds")  # any other slider starts at "none"
 _STOPS = {
@@ -29,11 +30,8 @@ class TermsPanel:
         with box("card terms", "section").props('aria-label="Your session"') as self._card:
             with box("sliders"):
                 self._sliders = {name: _TermSlider(state, TERMS[name]) for name in _WITH_SLIDERS}
-            with folded("More terms") as self._more, box("fields"):
-                others = (each for each in fields.OF_A_SESSION if each.name not in _WITH_SLIDERS)
-                self._rounds = field_box(state, fields.FIELDS["rounds"])
-                for field in (*others, *fields.OF_THE_WORK, *fields.OF_A_STUDY):
-                    field_box(state, field)
+            others = (each for each in fields.OF_A_SESSION if each.name not in _ONLY_WITH_SLIDERS)
+            folded_fields(state, "More terms", (*others, *fields.OF_THE_WORK, *fields.OF_A_STUDY))
         state.follow(self._show)
 
     def _show(self) -> None:
@@ -44,7 +42,6 @@ class TermsPanel:
         hidden = {"rounds" if has_hours else "hours"}
         if scenario.view == "best":
             hidden.update(_UNUSED_BY_BEST_PLAY)
-        self._rounds.set_visibility(has_hours)
         for name, slider in self._sliders.items():
             slider.element.set_visibility(name not in hidden)
 
@@ -57,7 +54,8 @@ class _TermSlider:
         self._stops: list[Fraction] = []
         field = fields.FIELDS[term.name]
         with box("term") as self.element:
-            field_box(state, field, with_help=False).props("inputmode=decimal")
+            if_empty = "" if term.name in _NEVER_NONE else "none"
+            field_box(state, field, with_help=False, if_empty=if_empty).props("inputmode=decimal")
             self._slider = ui.slider(min=0, max=1, value=0, on_change=self._slide).props("dense")
             set_props(self._slider, {"aria-label": field.label})
         state.follow(self._show)
@@ -71,9 +69,7 @@ class _TermSlider:
         unit = state.felt.unit if state.felt else Fraction(1)
         values = _STOPS.get(term.unit) or round_amounts(unit, _MONEY_DECADES)
         self._stops = [*([] if term.name in _NEVER_NONE else [Fraction(0)]), *map(Fraction, values)]
-        text = state.scenario.fields.get(term.name, "")
-        if not text and state.answer:
-            text = state.answer.terms.get(term.name, "")
+        text = state.scenario.fields.get(term.name) or state.terms_unsaid.get(term.name, "")
         value = amount_in(text) or 0
         set_props(self._slider, {"max": len(self._stops) - 1, "aria-valuetext": text or "none"})
         self._slider.value = min(range(len(self._stops)), key=lambda i: abs(self._stops[i] - value))

@@ -98,13 +98,19 @@ def _best_play(state: PageState) -> None:
         if state.answer:
             ui.download.content(state.answer.plan, "best_plan.yaml")
 
+    def double() -> None:
+        state.fill_in("win_goal", state.scenario.fields.get("bankroll", ""))
+
     def show() -> None:
+        held = state.scenario.fields
+        doubling.set_visibility("bankroll" in held and not held.keys() & {"win_goal", "rebate"})
         saving.set_enabled(bool(state.answer and state.answer.plan))
 
     with box("line"):
         ui.label("Choose among")
         choice_buttons(state, "among", "Which bets")
         field_box(state, fields.UNIT, with_help=False).classes("narrow")
+        doubling = button("Aim to double it", double, "flag")
         saving = button("Save the plan", save, "download")
     hint = "The plan picks its own stakes, and plays for as long as it takes, with no stop-loss."
     ui.label(hint).classes("hint")
@@ -161,20 +167,19 @@ def _log(state: PageState) -> None:
 
     def show() -> None:
         name.text = state.log.name if state.log else "CSV, text, JSON or a workbook"
-        for check, part in parts.items():
-            part.set_visibility(check == state.scenario.choice("check"))
+        is_an_audit = state.scenario.choice("check") == "audit"
+        dice.set_visibility(is_an_audit)
+        auditing.set_visibility(is_an_audit)
+        verifying.set_visibility(not is_an_audit)
 
-    choice_buttons(state, "check", "What to check")
+    with box("line spread"):
+        choice_buttons(state, "check", "What to check")
+        dice = field_box(state, fields.DICE, with_help=False, if_empty="such as d20")
     with box("drop"):
         widgets.file_picker("Drop a log here, or choose one", _limits.PAGE_LOG_BYTES, take)
         name = ui.label().classes("hint")
-    parts = {}
-    with widgets.folded("How to read it"):
-        of_each = {"audit": (fields.DICE, *fields.OF_AN_AUDIT), "verify": fields.OF_A_VERIFY}
-        for check, boxes in of_each.items():
-            with box("fields") as parts[check]:
-                for each in boxes:
-                    field_box(state, each)
+    auditing = widgets.folded_fields(state, "How to read it", fields.OF_AN_AUDIT)
+    verifying = widgets.folded_fields(state, "How to read it", fields.OF_A_VERIFY)
     state.follow(show)
 
 

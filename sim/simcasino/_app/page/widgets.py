@@ -1,6 +1,6 @@
 """What several panels use: boxes tied to the state, a picker of files, and an editor."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from nicegui import events, ui
@@ -46,13 +46,6 @@ def icon_button(icon: str, label: str, on_click: Callable[[], Any]) -> ui.button
     return made
 
 
-def folded(title: str) -> ui.element:
-    """Return a part that shows only its title until it is opened."""
-    with box("folded", "details") as details:
-        heading(title, "summary")
-    return details
-
-
 def set_props(element: ui.element, props: Mapping[str, object]) -> None:
     """Set those props that differ, so that the browser is sent nothing that it has."""
     for key, value in props.items():
@@ -84,7 +77,9 @@ class Rebuilt:
         self.element.clear()
 
 
-def field_box(state: PageState, field: PageField, with_help: bool = True) -> ui.element:
+def field_box(
+    state: PageState, field: PageField, with_help: bool = True, if_empty: str = ""
+) -> ui.element:
     """Return the widget of a field. An empty one shows what the strategy or the default gave it."""
     if field.kind == "switch":
         return _switch(state, field)
@@ -96,11 +91,27 @@ def field_box(state: PageState, field: PageField, with_help: bool = True) -> ui.
         typed.value = state.scenario.fields.get(field.name, "")
         place = state.mistake.place if state.mistake else None
         set_props(typed, {"error": isinstance(place, Argument) and place.source == field.name})
-        if state.answer and state.answer.terms:
-            set_props(typed, {"placeholder": state.answer.terms.get(field.name, "")})
+        set_props(typed, {"placeholder": state.terms_unsaid.get(field.name, if_empty)})
 
     state.follow(show)
     return typed
+
+
+def folded_fields(state: PageState, title: str, fields: Sequence[PageField]) -> ui.element:
+    """Return boxes that are out of sight until they are opened. The title tells what they hold."""
+
+    def show() -> None:
+        held = state.scenario.fields
+        said = [f"{each.label.lower()} {held[each.name]}" for each in fields if each.name in held]
+        summary.text = f"{title}: {', '.join(said)}" if said else title
+
+    with box("folded", "details") as details:
+        summary = heading(title, "summary")
+        with box("fields"):
+            for field in fields:
+                field_box(state, field)
+    state.follow(show)
+    return details
 
 
 def _switch(state: PageState, field: PageField) -> ui.switch:
@@ -186,7 +197,11 @@ class Editor:
 
     def __init__(self, label: str, on_edit: Callable[[str], None]) -> None:
         self._code = ui.codemirror(
-            language="YAML", indent="  ", line_wrapping=True, on_change=lambda e: on_edit(e.value)
+            language="YAML",
+            theme="githubLight",
+            indent="  ",
+            line_wrapping=True,
+            on_change=lambda e: on_edit(e.value),
         )
         set_props(self._code, {"role": "group", "aria-label": label})
         ui.label("Escape and then Tab leaves the editor.").classes("hint")

@@ -65,20 +65,23 @@ def of_session(start: float, ledger: Sequence[LedgerRound]) -> LiveChart:
 
 
 def _fan(strategies: Sequence[StrategyFindings]) -> LiveChart:
-    """Return the percentiles of the bankroll. Of several strategies, each has just one band."""
+    """Return the percentiles of the bankroll. Several strategies have lines, and no bands."""
     series = []
     for (name, colour), found in zip(_names_and_colours(strategies), strategies, strict=True):
         median = _course(found, "p50")
         for point, moment in zip(median[1:], found.timeline, strict=True):
             point["tip"] = _bands_tip(moment, name)
-        series.append(_band(name or "5% to 95%", found, ("p5", "p95"), colour, 0.14))
-        if not name:
+        series.append(_line(name or "Median", median, colour) | {"z": 5})
+        if name:
+            dashed = {"lineStyle": {"type": "dashed", "width": 1}}
+            series += (_line(name, _course(found, end), colour) | dashed for end in ("p5", "p95"))
+        else:
             series.append(_band("25% to 75%", found, ("p25", "p75"), colour, 0.26))
-        series.append(_line(name or "Median", median, colour))
-    series[-1]["markLine"] = _level(float(strategies[0].terms.bankroll))
+            series.append(_band("5% to 95%", found, ("p5", "p95"), colour, 0.14))
+    series[0]["markLine"] = _level(float(strategies[0].terms.bankroll))
     caption = "Simulated. A session that has ended counts at its final bankroll."
     if len(strategies) > 1:
-        caption = f"Each line is a median, in a band from 5% to 95%. {caption}"
+        caption = f"Solid lines are medians, and dashed ones 5% and 95%. {caption}"
     options = _options(_rounds_axis(strategies), _axis("", scale=True), series)
     return LiveChart("Bankroll fan", caption, options)
 
@@ -120,7 +123,8 @@ def _finals(strategies: Sequence[StrategyFindings]) -> LiveChart:
     edges = shared_edges(masses)
     heights = [BarHeights.of(each, edges) for each in masses]
     top = max(map(top_of_axis, heights))
-    series, has_spike, beyond = [], False, 0.0
+    series: list[ChartOptions] = []
+    has_spike, beyond = False, 0.0
     named = zip(_names_and_colours(strategies), strategies, heights, strict=True)
     for (name, colour), found, own in named:
         shares = (own.simulated if found.inexact else own.exact).tolist()
@@ -133,8 +137,15 @@ def _finals(strategies: Sequence[StrategyFindings]) -> LiveChart:
             tip = f"{_with_name(name, span)}: {about}{words.percent(share)}"
             points.append(_point((low + high) / 2, min(share, top), tip))
             if share > top:
-                label = {"show": True, "position": "top", "formatter": f"↑{share:.1%}"}
-                points[-1]["label"], has_spike = label | {"color": colour}, True
+                label = {"show": True, "formatter": f"↑ {share:.1%}", "color": colour}
+                side = "right" if len(points) < len(shares) / 2 else "left"
+                # Several spikes in one place have their labels under each other.
+                place = (
+                    {"position": side, "offset": [0, 14 * len(series)]}
+                    if name
+                    else {"position": "top"}
+                )
+                points[-1]["label"], has_spike = label | place, True
         bars = {"type": "bar", "barWidth": "88%", "data": points, "color": canvas.MIDDLE}
         lines = _line(name, points, colour) | {"showSymbol": True, "symbolSize": 1}
         series.append(lines if name else bars)

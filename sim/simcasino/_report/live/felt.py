@@ -51,7 +51,7 @@ def round_amounts(unit: Fraction, decades: int) -> list[Fraction]:
 
 @dataclass(frozen=True)
 class BetSpot:
-    """One bet. One that `rides_on` another is staked only in its `multiples` of that."""
+    """One bet. One that `rides_on` another is offered in some `multiples` of that."""
 
     name: str
     least: Fraction
@@ -59,6 +59,7 @@ class BetSpot:
     most: Fraction | None
     rides_on: str | None = None
     multiples: tuple[str, ...] = ()
+    odds_limit: Fraction | None = None  # the greatest multiple that is taken wherever it is made
     about: str = ""
     pays: tuple[str, ...] = ()  # from the least to the greatest
     edge: Fraction | None = None
@@ -85,18 +86,21 @@ class BetSpot:
         return self.multiples[min(place, len(self.multiples) - 1)]
 
     def nearest(self, stake: str) -> str:
-        """Return the stake if it is legal, and otherwise the next one that is."""
+        """Return the stake, or the next legal one if it breaks a limit. The API judges the rest."""
         if self.rides_on:
-            return stake if stake in self.multiples else self.multiples[-1]
-        return self._legal(amount_in(stake) or self.least)
+            times = amount_in(stake.removesuffix("x")) if stake.endswith("x") else None
+            return MOST_ODDS if times and self.odds_limit and times > self.odds_limit else stake
+        amount = amount_in(stake)
+        is_illegal = amount is not None and Fraction(self._legal(amount)) != amount
+        return self._legal(amount or self.least) if is_illegal else stake
 
     def choices(self, stake: str) -> list[str]:
         """Return some legal stakes to choose from, among them this one."""
         if self.rides_on:
-            return list(self.multiples)
+            return list(dict.fromkeys((*self.multiples, stake)))
         few_steps = (self.least + self.step * more for more in range(5))
         amounts = [*few_steps, *round_amounts(self.least / 5, decades=3)]
-        return sorted({stake, *map(self._legal, amounts)}, key=Fraction)
+        return sorted({stake, *map(self._legal, amounts)}, key=lambda each: amount_in(each) or 0)
 
     def _legal(self, amount: Fraction) -> str:
         """Return the least legal stake that is at least this amount, or else the greatest."""
@@ -189,6 +193,7 @@ def priced(felt: Felt, bets: Sequence[ExactBet]) -> Felt:
             pays=tuple(dict.fromkeys(map(prizes.pays, wins))),
             edge=bet.edge,
             multiples=_multiples(bet._bet, bet._odds_limit),
+            odds_limit=bet._odds_limit,
         )
     return replace(felt, spots=spots, is_priced=True)
 
