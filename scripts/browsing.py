@@ -36,7 +36,7 @@ def find_chromium() -> str | None:
 
 @contextmanager
 def running_app(folder: Path | None = None, errors: IO[str] | None = None) -> Iterator[RunningApp]:
-    """Run the command on a free port, in a process group of its own, as a shell would."""
+    """Run the command on a free port, in a process group of its own, with every error shown."""
     command = [sys.executable, "-m", "simcasino", "app", "--port", "0", "--no-browser"]
     with subprocess.Popen(
         command,
@@ -44,6 +44,7 @@ def running_app(folder: Path | None = None, errors: IO[str] | None = None) -> It
         stderr=errors,
         text=True,
         cwd=folder,
+        env=os.environ | {"SIMCASINO_TRACEBACK": "1"},
         start_new_session=True,
     ) as process:
         try:

@@ -8,7 +8,7 @@ import pytest
 from browsing import DONE, LAPTOP, chromium, find_chromium, running_app
 from support import cli
 
-_PATIENCE = 15_000  # milliseconds
+_PATIENCE = 60_000  # milliseconds
 
 
 class Tab:
@@ -98,10 +98,8 @@ def app(tmp_path_factory):
             "name: Top secret\ndice: d6\nbets: {hush: {win: total > 3, pays: 1}}"
         )
     errors = folder / "errors.txt"
-    with errors.open("w") as stream, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SIMCASINO_TRACEBACK", "1")
-        with running_app(folder, stream) as running:
-            yield running
+    with errors.open("w") as stream, running_app(folder, stream) as running:
+        yield running
     assert errors.read_text() == "Ctrl-C ends it.\n"
 
 

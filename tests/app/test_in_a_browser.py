@@ -141,7 +141,7 @@ class TestTheAnswer:
             tab, "Bankroll fan"
         )
         assert tip_of(tab, "Survival") == f"Round 40: {last['survival']['exact']:.2%} not ruined"
-        assert re.fullmatch(r"[\d.]+ to [\d.]+: [\d.]+%", tip_of(tab, "Final bankrolls"))
+        assert re.fullmatch(r"\d+ to \d+: [\d.]+%", tip_of(tab, "Final bankrolls"))
         assert f"Ruin{found['ruin']['exact']:.2%}exact" in tab.text(".key-figures")
 
     def test_exact_values_come_before_the_simulation_and_the_old_answer_is_marked_stale(self, tab):

@@ -4,10 +4,14 @@ A chart is a dict of options for ECharts. A point carries its own `tip`, the wor
 under the pointer, so the browser formats no figure.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
+from simcasino._model.arrays import Floats
 from simcasino._model.money import show_amount
 from simcasino._report.charts import canvas
 from simcasino._report.histogram.chart import BarHeights, PointMasses, shared_edges, top_of_axis
@@ -21,6 +25,7 @@ from simcasino._stats.intervals import best_known
 ChartOptions = dict[str, Any]
 
 _LONG_SESSION = 1000  # rounds, past which an unlimited session has a logarithmic axis
+_LINE_PIXELS = 14
 _RULE = "#e8ebef"
 
 # A key that starts with a colon is JavaScript. No user's text may ever be put into one.
@@ -108,7 +113,7 @@ def _band(
 def _bands_tip(moment: Moment, name: str) -> str:
     """Return the percentiles after a round, in one line if they are of a named strategy."""
     p5, p25, p50, p75, p95 = (
-        words.amount(each.estimate).removesuffix(".00")
+        _amount(each.estimate)
         for each in (moment.p5, moment.p25, moment.p50, moment.p75, moment.p95)
     )
     if name:
@@ -123,41 +128,61 @@ def _finals(strategies: Sequence[StrategyFindings]) -> LiveChart:
     edges = shared_edges(masses)
     heights = [BarHeights.of(each, edges) for each in masses]
     top = max(map(top_of_axis, heights))
-    series: list[ChartOptions] = []
-    has_spike, beyond = False, 0.0
-    named = zip(_names_and_colours(strategies), strategies, heights, strict=True)
-    for (name, colour), found, own in named:
-        shares = (own.simulated if found.inexact else own.exact).tolist()
-        points = []
-        for low, high, share in zip(edges[:-1].tolist(), edges[1:].tolist(), shares, strict=True):
-            span = words.span(
-                *(words.amount(max(end, 0)).removesuffix(".00") for end in (low, high))
-            )
-            about = "about " if found.inexact else ""
+    shares = [
+        own.simulated if found.inexact else own.exact
+        for found, own in zip(strategies, heights, strict=True)
+    ]
+    middles, spans = (edges[:-1] + edges[1:]) / 2, list(_spans(strategies, masses, edges))
+
+    series = []
+    for number, (name, colour) in enumerate(_names_and_colours(strategies)):
+        about, points = "about " if strategies[number].inexact else "", []
+        for middle, span, share in zip(middles.tolist(), spans, shares[number], strict=True):
             tip = f"{_with_name(name, span)}: {about}{words.percent(share)}"
-            points.append(_point((low + high) / 2, min(share, top), tip))
+            points.append(_point(middle, float(min(share, top)), tip))
             if share > top:
-                label = {"show": True, "formatter": f"↑ {share:.1%}", "color": colour}
-                side = "right" if len(points) < len(shares) / 2 else "left"
-                # Several spikes in one place have their labels under each other.
-                place = (
-                    {"position": side, "offset": [0, 14 * len(series)]}
-                    if name
-                    else {"position": "top"}
-                )
-                points[-1]["label"], has_spike = label | place, True
+                is_at_left = middle < middles.mean()
+                points[-1]["label"] = _spike_label(share, colour, is_at_left, lines_down=number)
         bars = {"type": "bar", "barWidth": "88%", "data": points, "color": canvas.MIDDLE}
-        lines = _line(name, points, colour) | {"showSymbol": True, "symbolSize": 1}
-        series.append(lines if name else bars)
-        beyond = max(beyond, 1 - sum(shares))
+        line = _line(name, points, colour) | {"showSymbol": True, "symbolSize": 1}
+        series.append(line if name else bars)
+
     caption = _how_known(strategies)
-    if has_spike:
+    if any(each.max() > top for each in shares):
         caption += " An arrow marks a share that is too tall for the chart."
-    if beyond > words.NEGLIGIBLE:
+    if (beyond := max(1 - each.sum() for each in shares)) > words.NEGLIGIBLE:
         caption += f" Up to {words.percent(beyond)} of sessions lie off its ends."
     across = _axis("Final bankroll", min=float(edges[0]), max=float(edges[-1]))
     across["axisLabel"] |= {"showMinLabel": False, "showMaxLabel": False}
     return LiveChart("Final bankrolls", caption, _options(across, _share_axis(), series))
+
+
+def _spans(
+    strategies: Sequence[StrategyFindings], masses: Sequence[PointMasses], edges: Floats
+) -> Iterator[str]:
+    """Yield the bankrolls in each bar, such as "0 to 29". Where those were cut, its edges serve."""
+    values = np.concatenate([each.values for each in masses])
+    were_cut = any(row._span for each in strategies for row in each.distribution)
+    for low, high in pairwise(edges.tolist()):
+        inside = values[(low <= values) & (values < high)]
+        ends = (max(low, 0), high) if were_cut or not len(inside) else (inside.min(), inside.max())
+        yield " to ".join(dict.fromkeys(map(_amount, ends)))
+
+
+def _spike_label(share: float, colour: str, is_at_left: bool, lines_down: int) -> ChartOptions:
+    """Return the label of a bar that is cut off. Several strategies' stand under each other."""
+    return {
+        "show": True,
+        "formatter": f"↑ {share:.1%}",
+        "color": colour,
+        "position": ["120%", 0] if is_at_left else ["-20%", 0],
+        "align": "left" if is_at_left else "right",
+        "offset": [4 if is_at_left else -4, _LINE_PIXELS * lines_down],
+    }
+
+
+def _amount(value: float | None) -> str:
+    return words.amount(value).removesuffix(".00")
 
 
 def _survival(strategies: Sequence[StrategyFindings]) -> LiveChart:
