@@ -1,4 +1,4 @@
-"""Long runs in processes of their own, to be watched and stopped."""
+"""Long runs in processes of their own, to be watched, capped and stopped."""
 
 import contextlib
 import json
@@ -8,7 +8,7 @@ import time
 
 import psutil
 
-from support import COMMAND
+from support import COMMAND, cli
 
 # The command, but with no second's wait for its first checkpoint.
 SAVING_AT_ONCE = [
@@ -38,6 +38,16 @@ def started(*args, command=COMMAND, **options):
             yield process
         finally:
             process.kill()
+
+
+def capped_cli(*args):
+    """Run the command, in a process that may have 2 GB and 20 more seconds of processor time."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+    _, hard = resource.getrlimit(resource.RLIMIT_CPU)
+    resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 20, hard))
+    return cli(*args)
 
 
 def saved_size(checkpoint):

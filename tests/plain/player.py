@@ -62,7 +62,7 @@ class Player:
 
     @property
     def bankroll(self):
-        return self.rack + sum(each.outlay for each in self.placed)
+        return sum((each.outlay for each in self.placed), start=self.rack)
 
     @property
     def whole_net(self):
@@ -99,7 +99,8 @@ class Player:
             self.rack += each.outlay
 
     def _says(self, key, placed, default):
-        return value(self.wagers[placed.bet.name].get(key, default), self.names(placed))
+        wager = self.wagers[placed.bet.name]
+        return value(wager[key], self.names(placed)) if key in wager else default
 
     def take_bets_down(self):
         for name in self.wagers:
@@ -225,8 +226,13 @@ class Player:
                 self.take_down(placed)
         return decided
 
+    def _note_money(self, gain):
+        self.last_net, self.peak = gain, max(self.peak, self.net)
+        self.highest = max(self.highest, self.whole_net)
+        self.drawdown = max(self.drawdown, self.highest - self.whole_net)
+
     def roll(self, roll, may_call=True):
-        before = self.net
+        before = self.bankroll
         self.at_risk = max(self.at_risk, sum(each.outlay for each in self.placed))
         decided = self._settle(roll, may_call)
         for name, system in self.systems.items():
@@ -236,9 +242,10 @@ class Player:
                 self.systems[name] = system.after(ways == {"won"} or net > 0, net)
         self.round += 1
         self.decisions += bool(decided)
-        self.last_net, self.peak = self.net - before, max(self.peak, self.net)
-        self.all_rounds, self.highest = self.all_rounds + 1, max(self.highest, self.whole_net)
-        self.drawdown = max(self.drawdown, self.highest - self.whole_net)
+        self.all_rounds += 1
+        self.last_net = 0
+        if decided:
+            self._note_money(self.bankroll - before)
 
         table = self.game.next_table(self.table, roll)
         self.last_roll = names_of(roll) | {"shooter_out": table["new_shooter"]}
@@ -250,12 +257,13 @@ class Player:
         for how in ("won", "lost", "pushed"):
             self.last_roll[how] = lambda bets, how=how: bool(nets(how, bets))
         self.last_roll["paid"] = lambda bets: sum(nets("won", bets))
+        names = self.names() | self.last_roll
         for rule in self.strategy.get("after_roll", []):
-            names = self.names() | self.last_roll
             if value(rule.get("when", True), names):
                 self.counters = changed(self.counters, rule, names)
+                names = self.names() | self.last_roll
         for name, fresh in self._fresh_systems.items():
-            if value(self.wagers[name].get("reset", False), self.names() | self.last_roll):
+            if value(self.wagers[name].get("reset", False), names):
                 self.systems[name] = fresh
         self.table = table
         if table["new_shooter"]:

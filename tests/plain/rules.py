@@ -4,6 +4,7 @@ import math
 import re
 from fnmatch import fnmatchcase
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ def starting(state):
     return {name: value(start, {}) for name, start in state.items()}
 
 
+@cache
 def _ratio(pays):
     return Fraction(*map(int, pays.split(" to ")))
 
@@ -120,6 +122,8 @@ class Bet:
 
     def outlay(self, stake, is_rounded=True):
         """The stake with any commission up front."""
+        if "commission" not in self.entry:
+            return stake
         return stake + self.commission("up_front", stake, self.pays * stake, is_rounded)
 
     def net(self, rule, stake, is_rounded=True):

@@ -1,10 +1,12 @@
 """Past a limit comes a refusal, inside a cap on memory and processor time."""
 
+import multiprocessing
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from support import cli_process
+from processes import capped_cli
 
 BET = "bets: {a: {win: total > 3, pays: 1}}"
 LAUGHS = "x-0: &a0 [1, 1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
@@ -47,18 +49,18 @@ PAST = {
 }
 
 
-def capped():
-    import resource
-
-    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+@pytest.fixture(scope="module")
+def other_process():
+    """One process takes every case, since to start it costs more than most of them do."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        yield pool
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 @pytest.mark.parametrize("kind", PAST)
-def test_past_a_limit_is_a_refusal(kind, write):
-    done = cli_process("exact", write(PAST[kind]), preexec_fn=capped)
+def test_past_a_limit_is_a_refusal(kind, write, other_process):
+    done = other_process.submit(capped_cli, "exact", write(PAST[kind])).result()
     assert done.returncode == 2
     assert done.stderr.startswith("error: ")
     assert "game.yaml" in done.stderr
