@@ -10,18 +10,23 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["SIMCASINO_CHECK_INDEXES"] = "1"  # so that a slip in machine code is an error
 
+import pickle
 import textwrap
-from functools import cache, partialmethod
+from dataclasses import astuple, replace
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from browsing import find_chromium
+from simcasino import _limits
 from simcasino._api import inputs
+from simcasino._exact import bets
 from simcasino._model import cache as work_cache
 from simcasino._play.player import Player
 from simcasino._read.files import bundled
+from tables import bundled_game
 
 _LONGEST_ID = 60
 
@@ -87,11 +92,10 @@ def write(tmp_path):
 def _bundled_games_read_once():
     """Reading and solving craps takes a second, and hundreds of tests ask for it by name."""
     names, read = set(bundled("game")), inputs.unchecked_game
-    remembered = cache(read)
 
     def unchecked_game(given, name="game"):
         is_bundled = isinstance(given, str) and given in names and not Path(given).exists()
-        return remembered(given) if is_bundled else read(given, name)
+        return bundled_game(given) if is_bundled else read(given, name)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inputs, "unchecked_game", unchecked_game)
@@ -103,6 +107,22 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(
             "The tests of the live page in a browser are skipped: Chromium is not on the PATH."
         )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _tracks_solved_once():
+    """Scores of tests change a pay or a limit of craps, and leave its long bets' tracks alone."""
+    solve, solved = bets.solve_track, {}
+
+    def solve_track(bet, track, ways):
+        key = pickle.dumps((len(bet.prizes), astuple(track), ways, _limits.CHAIN_STEPS))
+        if key not in solved:
+            solved[key] = solve(bet, track, ways)
+        return replace(solved[key], bet=bet)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(bets, "solve_track", solve_track)
+        yield
 
 
 def pytest_collection_finish():

@@ -3,8 +3,9 @@
 import pytest
 
 import simcasino
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 WHEEL = {
     "dice": [{"faces": ["0", "00", 1, 2]}],
     "bets": {"double": {"win": 'd1 == "00"', "pays": 2}},

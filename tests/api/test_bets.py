@@ -9,8 +9,9 @@ import pytest
 import simcasino
 from simcasino import InputError
 from support import printed
+from tables import loaded_game
 
-SICBO = simcasino.load_game("sicbo")
+SICBO = loaded_game("sicbo")
 BRIEF = {"rounds": 20_000, "seed": 3}
 FIELD = {
     "name": "Field",

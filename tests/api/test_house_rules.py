@@ -11,8 +11,9 @@ from simcasino import InputError
 from simcasino._cli.commands import app
 from simcasino._read.game.loaded import priced_game
 from support import cli, printed
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 
 
 @cache

@@ -10,8 +10,9 @@ import simcasino
 from simcasino import InputError
 from simcasino._play.study import StudyJob
 from support import printed
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 TERMS = {"bets": {"pass": "3%", "pass_odds": "max"}, "bankroll": 400, "rounds": 150, "rebuys": 1}
 study = partial(simcasino.study, CRAPS, sessions=601, seed=3, **TERMS)
 

@@ -97,7 +97,7 @@ def test_reports_fit_80_columns_without_folding(command):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
-    ["exact craps --all", "exact craps --json", "list", "--help", "run --help", "--version"],
+    ["exact sicbo --all", "exact sicbo --json", "list", "--help", "run --help", "--version"],
 )
 def test_a_closed_pipe_is_quiet(command):
     args = command.split()

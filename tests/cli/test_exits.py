@@ -5,13 +5,15 @@ import os
 import signal
 import subprocess
 import sys
+from unittest.mock import patch
 
 import psutil
 import pytest
+import typer
 
 import simcasino
 from processes import SAVING_AT_ONCE, gone, saved_size, started, until, workers_of
-from support import COMMAND, cli_process
+from support import COMMAND, cli, cli_process
 
 pytestmark = pytest.mark.slow
 
@@ -39,26 +41,26 @@ def assert_one_line(done, message):
 
 
 @pytest.mark.parametrize(
-    ("module", "function"),
-    [("simcasino", "exact"), ("simcasino._cli.output", "show"), ("os", "fsync")],
+    "function",
+    ["simcasino.exact", "simcasino._cli.output.show", "os.fsync"],
     ids=["working", "printing", "saving"],
 )
 @pytest.mark.parametrize(
     ("error", "message"),
-    [("MemoryError", "out of memory"), ("KeyError('odd')", "(KeyError: 'odd')")],
+    [(MemoryError, "out of memory"), (KeyError("odd"), "(KeyError: 'odd')")],
 )
-def test_a_fault_at_any_stage_exits_with_2(module, function, error, message, tmp_path):
-    saving = ("--out", tmp_path) if function == "fsync" else ()
-    done = after(failing(module, function, error), "exact", "gofirst2", *saving)
+def test_a_fault_at_any_stage_exits_with_2(function, error, message, tmp_path):
+    saving = ("--out", tmp_path) if function == "os.fsync" else ()
+    with patch(function, side_effect=error):
+        done = cli("exact", "gofirst2", *saving)
     assert_one_line(done, message)
     assert os.listdir(tmp_path) == []
 
 
-@pytest.mark.parametrize(
-    "error", ["BaseException('panic')", "EOFError", "__import__('typer').Abort", "SystemExit(1)"]
-)
+@pytest.mark.parametrize("error", [BaseException("panic"), EOFError, typer.Abort, SystemExit(1)])
 def test_what_a_library_would_end_with_1_ends_with_2(error):
-    done = after(failing("simcasino", "exact", error), "exact", "sicbo")
+    with patch("simcasino.exact", side_effect=error):
+        done = cli("exact", "sicbo")
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
 
 

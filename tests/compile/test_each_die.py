@@ -131,6 +131,7 @@ def test_the_other_engines_play_them_too():
     win = "highest(2) + (d1 > 4) + (d2 > 4) >= 11"
     game = game_of("3d6", win, "(12 / lowest(2) + 1) for 1", chip=1)
     rolls = list(itertools.product(range(1, 7), repeat=3))
+    random.Random(1).shuffle(rolls)  # in order, they would be slow to audit
     stake = math.lcm(*range(2, 13))  # so that no win is rounded
     gains = [F(12, sum(sorted(roll)[:2])) if eval(win, names_of(roll)) else -1 for roll in rolls]
     net = stake * sum(gains)

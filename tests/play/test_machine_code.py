@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import simcasino
 from random_play import craps_strategy, random_game, random_session, random_strategy
 from simcasino._analysis.strategy_fit import ready
 from simcasino._analysis.study.subject import machine_for
@@ -24,9 +23,9 @@ from simcasino._play.traced import compiler
 from simcasino._read.strategy.strategy import strategy_of_dict
 from simcasino._session.lanes import Setup
 from simcasino._session.lookup import tabulate
-from tables import seated
+from tables import loaded_game, seated
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 
 
 def player_of(game, strategy, session):

@@ -9,7 +9,6 @@ import pytest
 from crapssim import Table
 from crapssim.strategy import examples, odds, single_bet
 
-import simcasino
 from random_play import craps_strategy, random_game, random_session, random_strategy
 from simcasino._analysis.house.table import table_of
 from simcasino._api import inputs, player_tables
@@ -20,8 +19,9 @@ from simcasino._play.house import HouseJob
 from simcasino._play.player import Player
 from simcasino._play.shifts import Occupant
 from simcasino._read.players import read_mix
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 
 
 def table_for(game, players):

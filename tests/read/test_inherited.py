@@ -11,6 +11,7 @@ from simcasino._api import inputs
 from simcasino._model.terms import Terms
 from simcasino._read.files import bundled
 from simcasino._read.game.game import read_game
+from tables import bundled_game
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,9 @@ def test_pays_that_can_never_be_picked_get_a_warning(write):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled("game"))
 def test_no_bundled_game_has_a_warning(name):
-    assert (noted(name), read_game(name).notes) == ({}, ())
+    game = bundled_game(name)
+    assert [bet.name for bet in game.bets if bet.notes] == []
+    assert game.notes == ()
 
 
 @pytest.mark.parametrize(

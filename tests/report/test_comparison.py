@@ -3,8 +3,9 @@
 import pytest
 
 import simcasino
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 
 
 @pytest.fixture(scope="module")

@@ -122,7 +122,7 @@ def test_a_killed_workers_chunks_are_played_again():
             killed.append(workers_of(os.getpid())[0])
             killed[0].kill()
 
-    work = partial(simcasino.run, "gofirst2", rounds=2e8, seed=1)
+    work = partial(simcasino.run, "gofirst2", rounds=1e8, seed=1)
     survived = work(workers=2, progress=kill_one)
     assert survived.orders == work(workers=1).orders
     assert "worker process died" in survived.warnings[0]

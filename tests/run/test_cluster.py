@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 LOCAL = ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-work = partial(simcasino.run, "gofirst3", rounds=2e8, seed=9)
+work = partial(simcasino.run, "gofirst3", rounds=1e8, seed=9)
 
 
 @dataclass

@@ -18,11 +18,11 @@ from simcasino._play.chunk import StudyChunk
 from simcasino._play.shifts import ShiftChunk
 from simcasino._run import runner
 from support import cli_process
-from tables import seated
+from tables import loaded_game, seated
 
 pytestmark = pytest.mark.slow
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 IS_RICH = "bankroll >= 20 * stake(pass)"  # which has no lookup
 RICH = {"bets": {"pass": 10, "pass_odds": {"stake": "2x", "when": IS_RICH}}}
 LINE = {"bets": {"pass": {"stake": 5, "system": "labouchere"}}}

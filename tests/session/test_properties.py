@@ -1,7 +1,6 @@
 """What must hold for any strategy on any rolls."""
 
 from dataclasses import fields
-from functools import cache
 
 import numpy as np
 import pytest
@@ -15,14 +14,13 @@ from simcasino._model.terms import Session
 from simcasino._play.dealer_kernels import DealerKernel
 from simcasino._play.player import Player
 from simcasino._play.study import StudyJob
-from simcasino._read.game.game import read_game
 from simcasino._read.strategy.strategy import read_strategy
 from simcasino._read.yaml_parser import parse_yaml
 from simcasino._session.dealer import Dealer
 from simcasino._session.lanes import DONE, STANDING, WORTH, Setup, rack
-from tables import seated
+from tables import bundled_game, loaded_game, seated
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 WAGERS = [
     "pass: 5, pass_odds: max",
     "dont_pass: 7, dont_pass_odds: {stake: 2x, if_short: bet_rest}",
@@ -58,12 +56,9 @@ def strategies(wagers, most):
     return chosen.map(lambda parts: f"bets: {{{', '.join(parts)}}}")
 
 
-_read_game = cache(read_game)
-
-
 def setup_of(game_name, text, session):
     """With no lookup, which is slow to give up on a counter that has no end."""
-    game = _read_game(game_name)
+    game = bundled_game(game_name)
     strategy = read_strategy(parse_yaml(text, "inline"), game, "inline")
     bets = [wager.bet for wager in strategy.wagers]
     return Setup(compile_game(game, bets, strategy.names), strategy, session)

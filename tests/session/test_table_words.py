@@ -7,8 +7,9 @@ import pytest
 import simcasino
 from simcasino import InputError
 from support import printed
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 ROLL_OF = {total: (total // 2, total - total // 2) for total in range(2, 13)}
 
 

@@ -12,8 +12,9 @@ import simcasino
 from simcasino import _limits
 from simcasino._analysis.audit import audit as analysis
 from simcasino._analysis.audit import prizes as counting
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 TEN_SIXES = {
     "dice": "10d6",
     "bets": {

@@ -10,8 +10,9 @@ import pytest
 import simcasino
 from random_play import random_game
 from simcasino._analysis import exact as exact_analysis
+from tables import loaded_game
 
-CRAPS = simcasino.load_game("craps")
+CRAPS = loaded_game("craps")
 ODDITIES = {
     "dice": "2d6",
     "chip": 0.5,
@@ -67,7 +68,7 @@ def one_of_each_family(game):
     "source", ["craps", "sicbo", "craps3d5", ODDITIES], ids=lambda s: str(s)[:8]
 )
 def test_the_dealer_settles_every_worked_example_as_it_is_told(source):
-    game = simcasino.load_game(source)
+    game = loaded_game(source) if isinstance(source, str) else simcasino.load_game(source)
     for bet in one_of_each_family(game):
         assert {each.result for each in bet.examples} == {prize.result for prize in bet.prizes}
         for example in bet.examples:

@@ -10,9 +10,10 @@ from random_sessions import CRAPS
 from simcasino import InputError
 from simcasino._read import bet_log
 from simcasino._read.cells import sources
+from tables import loaded_game
 
-craps = simcasino.load_game("craps")
-sicbo = simcasino.load_game("sicbo")
+craps = loaded_game("craps")
+sicbo = loaded_game("sicbo")
 plain_craps = simcasino.load_game(CRAPS)
 
 

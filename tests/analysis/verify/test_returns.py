@@ -13,9 +13,10 @@ import simcasino
 from calibration import vendors
 from simcasino import InputError
 from support import cli
+from tables import loaded_game
 
-sicbo = simcasino.load_game("sicbo")
-craps = simcasino.load_game("craps")
+sicbo = loaded_game("sicbo")
+craps = loaded_game("craps")
 ROUNDS = 8000  # with fewer, the audit must enumerate tables, which is slow
 SMALL = 105 / 216
 TEN_SIXES = {

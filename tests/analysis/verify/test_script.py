@@ -12,6 +12,7 @@ from random_sessions import CRAPS
 from simcasino import InputError
 from simcasino._read.files import bundled
 from support import cli
+from tables import loaded_game
 
 WITH_BETS = [name for name in bundled("game") if not name.startswith("gofirst")]
 
@@ -26,7 +27,7 @@ def script(game, tmp_path, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_BETS)
 def test_a_bundled_game_verifies_its_own_script_and_not_a_corrupted_one(name, tmp_path):
-    game = simcasino.load_game(name)
+    game = loaded_game(name)
     exact, path, rows = script(game, tmp_path)
     result = simcasino.verify(game, path, pays_only=True)
     assert (result.faults, result.unchecked, result.standing) == ((), 0, 0)

@@ -18,6 +18,7 @@ SIDES = 6
 _TARGET = SIDES**3 // 3
 
 
+@functools.cache
 def halves(players: int) -> Ints:
     """Return all such words, as (words, 6 * players), with dice numbered as they first appear.
 
