@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 import simcasino
+from random_sessions import CRAPS
 from simcasino import InputError, load_game, load_strategy
 from simcasino._compile import compile as compiler
 from simcasino._model.cache import MOST_CACHED, Cache
@@ -32,11 +33,11 @@ def edge(game):
     return simcasino.exact(game).bets[0].edge
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS)
-def test_a_loaded_game_gives_what_its_name_does_even_after_a_pickle(call):
-    game = load_game("craps")
-    expected = CALLS[call]("craps").to_json()
+def test_a_loaded_game_gives_what_its_file_does_even_after_a_pickle(call, write):
+    path = write(json.dumps(CRAPS | {"player": {"bets": {"pass": 10, "pass_odds": "2x"}}}))
+    game = load_game(path)
+    expected = CALLS[call](path).to_json()
     assert CALLS[call](game).to_json() == expected
     assert CALLS[call](pickle.loads(pickle.dumps(game))).to_json() == expected
 

@@ -114,7 +114,8 @@ def test_the_best_of_equal_cells_is_seldom_told_apart_from_any():
         {"dice": "1d6", "bets": {"on_{n}": {"for": {"n": "1..6"}, "win": "d1 == n", "pays": 4}}}
     )
     vary = {"strategy": [{"bets": {f"on_{n}": 1}} for n in range(1, 7)]}
-    sweep = partial(simcasino.sweep, game, vary=vary, rounds=5, sessions=256, rank="peak")
+    terms = {"rounds": 5, "sessions": 256, "rank": "peak", "no_exact": True}
+    sweep = partial(simcasino.sweep, game, vary=vary, **terms)
     wrong = sum(not all(cell.like_best for cell in sweep(seed=seed).cells) for seed in range(20))
     assert wrong <= 4  # at 5%, more comes 3 times in 1,000
 

@@ -114,7 +114,7 @@ def test_a_worker_is_sent_no_bytecode(tmp_path, write):
 @pytest.mark.parametrize(("stopped", "status"), [("scheduler", 2), ("command", 130)])
 def test_a_stop_in_mid_run_prints_no_librarys_log(stopped, status, tmp_path):
     path = tmp_path / "run.checkpoint"
-    long = ("run", "sicbo", "--rounds", "1e13", "--seed", 1, "--checkpoint", path)
+    long = ("run", "gofirst2", "--rounds", "1e13", "--seed", 1, "--checkpoint", path)
     with (
         cluster(tmp_path, 1) as dask,
         started(*long, "--scheduler", dask.address, command=SAVING_AT_ONCE) as command,

@@ -118,6 +118,7 @@ def test_lookup_and_dealer_agree(strategy, session):
     assert_same(by_lookup, by_dealer)
 
 
+@pytest.mark.usefixtures("quick_compiling")
 @settings(max_examples=20)
 @given(strategies(WAGERS + UNTABULATED, 3) | st.deferred(lambda: WAITING), SESSIONS)
 def test_machine_code_and_numpy_agree(strategy, session):
