@@ -161,12 +161,12 @@ def test_a_table_that_could_run_either_way_is_refused_with_the_option(text, layo
         ("Red,Blue,Green\n1,2,3\n#DIV/0!,5,4\n", 'set:3: "#DIV/0!" is not a whole number'),
         ("Red,Blue\n1.0E+00,2.0E+00\n4,3\n", 'set:2: "1.0E.00" is not a whole number'),
         ("A,1,x,5\nB,2,3,6\nC,7,8,9", 'set:1: "x" is not a whole number'),
-        ("Die,a,b,Total\nRed,1,4,5\nBlue,2,3,5", "set:1: some of these columns may not be faces"),
+        ("Die,a,b,Total\nRed,1,4,5\nBlue,2,3,5", "row or column may not be faces"),
         ("d2 d4\n2 1\n5 3\n   4\n   6", "spaces do not show which dice"),
         ("A: 1, 4", "this has 1"),
-        ("A: 1, 4\nB: 2, 3\nSource: 2010", "set:3: .* may not be a die.*layout='rows'"),
+        ("A: 1, 4\nB: 2, 3\nSource: 2010", "(?s)may not be faces.*layout='rows' for 3"),
         ("ABBA\nBAAB", "set:2: each line could be a set of its own"),
-        ("1 1 4\n2 2 3", "the first column may number the dice"),
+        ("1 1 4\n2 2 3", "row or column may not be faces"),
         ("\n".join(f"{n} {n + 20}" for n in range(12)), "layout='columns' for 2 dice"),
         ("[[1, 4], [2, true]]", "die 2 is not a list of whole numbers"),
     ],
@@ -180,5 +180,5 @@ def test_headings_and_sums_are_not_taken_for_faces():
     dice = [[1, 4, 6, 7], [2, 3, 5, 8]]
     for text in (",0,1,2,3\nA,1,4,6,7\nB,2,3,5,8\n", "Die 1\n1 4 6 7\nDie 2\n2 3 5 8\n"):
         assert list(read_set(text, "set.csv").dice.values()) == dice
-    with pytest.raises(InputError, match="the sum of those above"):
+    with pytest.raises(InputError, match="row or column may not be faces"):
         read_set("A,B\n1,2\n4,3\n6,5\n7,8\n18,18\n", "set.csv")

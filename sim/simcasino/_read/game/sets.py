@@ -17,7 +17,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, cycle, takewhile, zip_longest
+from itertools import chain, takewhile, zip_longest
 from numbers import Integral
 from pathlib import Path
 from string import ascii_uppercase
@@ -37,13 +37,12 @@ _GAME = re.compile(
     r"(?m)^(extends|order|bets)\s*:|^dice\s*:\s*(\d*d\d|[-\[]\s*\{?\s*[a-z])|^dice *: *[a-z]"
     r'|"(extends|order)"\s*:\s*"|"bets"\s*:\s*\{'
 )
-_NUMBER = re.compile(r"[-+]?\d{1,15}(?:\.0*)?")
-_ANY_NUMBER = re.compile(r"[-+]?\d[\d.eE+]*")
+_NUMBER = re.compile(r"[-+]?\d[\d.eE+]*")
 _NAME = re.compile(r"(?i)[^:=]*\w[^:=]*[:=]|\W*(?:(?:die|dice|player) ?#?\w+|#\d+)")
+_ORNAMENTS = " *\"'`-{}[]()|,:="
 # The first titles that say that a column names the dice, and that it numbers the faces.
 _OF_DICE = ("die", "dice", "player", "name")
 _OF_FACES = ("face", "side", "number", "value", "roll", "#", "")
-_ORNAMENTS = " *\"'`-{}[]()|,:="
 
 
 @dataclass(frozen=True)
@@ -64,16 +63,22 @@ class _SetLine:
         self.text = (" " if table.by_spaces else ",").join(cells)
         named = _NAME.match(self.text)
         words = re.findall(r"[^\s,;|\[\](){}*\"'`]+", self.text[named.end() if named else 0 :])
-        leading = (
-            [] if named else list(takewhile(lambda word: not _ANY_NUMBER.fullmatch(word), words))
-        )
+        leading = [] if named else list(takewhile(lambda w: not _NUMBER.fullmatch(w), words))
         self.name = (named[0] if named else " ".join(leading)).strip(_ORNAMENTS)
         self.words = words[len(leading) :]
         # "A: 1, x" and "A, 1, x, 5" are dice with a mistake in them. "Table 4" is a title.
-        are_numbers = [bool(_ANY_NUMBER.fullmatch(word)) for word in self.words[:2]]
+        are_numbers = [bool(_NUMBER.fullmatch(word)) for word in self.words[:2]]
         is_marked = not self.name or bool(re.search("[:=]", self.text))
         is_a_list = are_numbers == [True, True] or len(list(filter(_NUMBER.fullmatch, cells))) > 1
-        self.has_faces = are_numbers[:1] == [True] and (is_marked or is_a_list)
+        is_a_header = self.corner in (*_OF_DICE, *_OF_FACES) and _counts_up(cells[1:])
+        self.has_faces = are_numbers[:1] == [True] and (is_marked or is_a_list) and not is_a_header
+
+    def faces(self, words: list[str]) -> list[int]:
+        """Return these words of the line as numbers."""
+        for word in words:
+            if not re.fullmatch(r"[-+]?\d{1,15}(?:\.0*)?", word):
+                raise InputError(f'"{word[:40]}" is not a whole number. {_FORMS}', self.place)
+        return [int(word.partition(".")[0]) for word in words]
 
 
 def set_in_file(path: Path, layout: str | None = None) -> DiceSet | None:
@@ -113,43 +118,65 @@ def read_set(text: str, source: str, layout: str | None = None) -> DiceSet:
 
 def _set_in_table(table: "CellTable", layout: str | None) -> DiceSet:
     """Return the one set that the table can be read as."""
-    lines = _lines_of(table)
-    if word := _as_word(lines):
-        return _checked(word, table.place())
-    titles = list(takewhile(lambda line: not line.has_faces or _numbers_the_faces(line), lines))
-    body = lines[len(titles) :]
-    if not body:
+    rows = [(block.row(i), block.lines[i]) for block in table.blocks for i in range(len(block))]
+    filled = sorted({n for row, _ in rows if row[1:] for n, cell in enumerate(row) if cell})
+    lines = [
+        _SetLine([row[number] for number in filled if number < len(row)] or row, line, table)
+        for row, line in rows
+        if re.search(r"[^\W_]", "".join(row))
+    ]
+    if word := _as_word(lines, table.place()):
+        return word
+    titles = list(takewhile(lambda line: not line.has_faces, lines))
+    if not (body := lines[len(titles) :]):
         raise InputError(f"there are no dice here. {_FORMS}", table.place())
     layouts = [layout] if layout else _possible_layouts(titles, body)
     found, errors = {}, []
     for name in layouts:
         try:
-            read = _as_rows if name == "rows" else _as_columns
-            found[name] = _checked(read(titles, body), table.place())
+            found[name] = (_as_rows if name == "rows" else _as_columns)(titles, body)
         except InputError as error:
             errors.append(error)
-    if len(layouts) > 1 and "columns" in found:
-        first_rows = "".join(f"\n  {line.text[:70]}" for line in lines[:3])
-        cause = f"nothing says whether a die is a row or a column.\nIt begins:{first_rows}\nGive:"
-        for name, each in sorted(found.items(), key=lambda item: len(item[1].dice)):
-            offer = f" for {len(each.dice)} dice, with {each.form}"
-            cause += Message("\n  ", Argument("layout", value=name), offer)
-        raise InputError(cause, body[0].place)
     if not found:
         raise errors[0]
-    return found.popitem()[1]
+    if len(layouts) > 1 and "columns" in found:
+        cause = "nothing says whether a die is a row or a column."
+    elif not layout and _has_a_stray_edge(list(found[layouts[0]].dice.values())):
+        cause = "a first or last row or column may not be faces. If it is not, remove it."
+    else:
+        return found[layouts[0]]
+    cause += "\nIt begins:" + "".join(f"\n  {line.text[:70]}" for line in lines[:3]) + "\nGive:"
+    for name, each in sorted(found.items(), key=lambda item: len(item[1].dice)):
+        offer = f" for {len(each.dice)} dice, with {each.form}"
+        cause += Message("\n  ", Argument("layout", value=name), offer)
+    raise InputError(cause, body[0].place)
 
 
-def _lines_of(table: "CellTable") -> list[_SetLine]:
-    """Return the rows that have a letter or a digit, without the columns that are empty."""
-    rows = [(block.row(i), block.lines[i]) for block in table.blocks for i in range(len(block))]
-    wide_rows = [row for row, _ in rows if len(row) > 1]  # so a title does not make a column
-    filled = sorted({number for row in wide_rows for number, cell in enumerate(row) if cell})
-    return [
-        _SetLine([row[number] for number in filled if number < len(row)] or row, line, table)
-        for row, line in rows
-        if re.search(r"[^\W_]", "".join(row))
-    ]
+def _possible_layouts(titles: list[_SetLine], body: list[_SetLine]) -> list[str]:
+    """Return "rows", "columns" or both. Only a header can give more dice than each has faces."""
+    width = max(len(line.cells) for line in body)
+    header = titles[-1].cells if titles else []
+    if all(line.name for line in body) or width < 2:
+        return ["rows"]
+    if len(header) < width or (len(header) > width and (body[0].by_spaces or body[0].name)):
+        return ["rows", "columns"] if len(body) > width and not body[0].name else ["rows"]
+    if titles[-1].corner in _OF_DICE or _counts_up(header[1:]):
+        return ["rows"]
+    # Words that only spaces part may be a sentence, and f1, f2, ... may be dice or faces.
+    may_be_titles = body[0].by_spaces or header[-1][-1:].isdigit()
+    is_unclear = may_be_titles and len(body) <= width
+    return ["rows", "columns"] if is_unclear else ["columns"]
+
+
+def _has_a_stray_edge(dice: list[list[int]]) -> bool:
+    """Return whether the faces are 1, 2, 3, ... only once an outer row or column is taken away.
+
+    So they are if round numbers, a column of totals or such as "Source: 2010" were taken in.
+    """
+    trimmed = (dice[1:], dice[:-1], [die[1:] for die in dice], [die[:-1] for die in dice])
+    sets = [each for each in trimmed if len(each) > 1 and min(map(len, each)) > 1]
+    has_a_run = any(_counts_up(sorted(chain(*each))) for each in sets)
+    return has_a_run and not _counts_up(sorted(chain(*dice)))
 
 
 def _counts_up(cells: Sequence[object]) -> bool:
@@ -158,108 +185,43 @@ def _counts_up(cells: Sequence[object]) -> bool:
     return any(written == [str(start + i) for i in range(len(cells))] for start in (0, 1))
 
 
-def _numbers_the_faces(line: _SetLine) -> bool:
-    """Return whether the line is a header such as "Die,1,2,3", or pandas' ",0,1,2"."""
-    return line.corner in (*_OF_DICE, *_OF_FACES) and _counts_up(line.cells[1:])
-
-
-def _possible_layouts(titles: list[_SetLine], body: list[_SetLine]) -> list[str]:
-    """Return "rows", "columns" or both. Only a header can give more dice than each has faces."""
-    *others, last = ([float(w) for w in line.words if _NUMBER.fullmatch(w)] for line in body)
-    if len(last) == 1 < len(others) and body[-1].name and last[0] > 1 + max(chain([0], *others)):
-        cause = f'"{body[-1].text[:60]}" may not be a die. Remove it, or if it is one, give '
-        raise InputError(Message(cause, Argument("layout", value="rows"), "."), body[-1].place)
-    width = max(len(line.cells) for line in body)
-    titled = len(titles[-1].cells) if titles else 0
-    may_be_prose = body[0].by_spaces or body[0].name  # if it has more cells than the rows
-    if width < 2 or titled < width or (titled > width and may_be_prose):
-        may_be_columns = len(body) > width > 1 and not body[0].name
-        return ["rows", "columns"] if may_be_columns else ["rows"]
-    header = titles[-1]
-    # Under a header, a word in one row is a mistake in a column, and not the name of a die.
-    if all(line.name for line in body) or header.has_faces or header.corner in _OF_DICE:
-        # The titles of a die's faces are one series: F1, F2 and F3, but not F1, F2 and Total.
-        if (
-            not header.by_spaces
-            and len({re.sub(r"\d+|^\w$", "", cell) for cell in header.cells[1:]}) > 1
-        ):
-            cause = "some of these columns may not be faces. Remove those, or if all are, give "
-            raise InputError(Message(cause, Argument("layout", value="rows"), "."), header.place)
-        return ["rows"]
-    # Words that only spaces part may be a sentence, and f1, f2, ... may be dice or faces.
-    is_series = all(re.fullmatch(r"(?i)(?!die|dice|player|d\d)\D*\d+", c) for c in header.cells)
-    is_unclear = is_series or (header.by_spaces and len(body) <= width)
-    return ["rows", "columns"] if is_unclear else ["columns"]
-
-
 def _as_rows(titles: list[_SetLine], body: list[_SetLine]) -> DiceSet:
     """Return a die for each line. Under a named die, a line with no name goes on with it."""
     lacks_a_name = not body[0].name and any(line.name for line in body)
     if lacks_a_name and titles and _NAME.fullmatch(titles[-1].text):  # it has a line of its own
         titles, body = titles[:-1], [titles[-1], *body]
-    names, dice, notes = list[str](), list[list[int]](), _passed_over(titles)
+    dice, notes = list[tuple[str, list[int]]](), _passed_over(titles)
     for line in body:
-        has_only_words = not (line.words or _NAME.fullmatch(line.text))
-        faces = _faces([line.name] if has_only_words else line.words, line)
-        if line.name or not (names and names[0]):
-            names.append(line.name)
-            dice.append(faces)
+        faces = line.faces(line.words if line.words or _NAME.fullmatch(line.text) else [line.name])
+        if line.name or not (dice and dice[0][0]):
+            dice.append((line.name, faces))
             continue
-        if dice[-1]:
-            notes.append(f'Line {line.number} has no name, so it goes on with "{names[-1]}".')
-        dice[-1] += faces
-    if not any(names) and _counts_up(firsts := [faces[0] for faces in dice]):
-        if titles and titles[-1].corner in _OF_DICE:
-            names, dice = [f"Die {first}" for first in firsts], [faces[1:] for faces in dice]
-        elif _are_the_only_ties(firsts, [faces[1:] for faces in dice]):
-            cause = (
-                "the first column may number the dice, or hold a face of each. If it numbers "
-                'them, write "1: ...". If not, name each die, as in "A: 1, ...".'
-            )
-            raise InputError(cause, body[0].place)
-    return _set(names, dice, "a row for each die", notes)
-
-
-def _are_the_only_ties(numbers: list[int], dice: Sequence[list[int]]) -> bool:
-    """Return whether the dice have some of these numbers, and have none in common."""
-    faces = [face for die in dice for face in set(die)]
-    return len(set(faces)) == len(faces) and not set(faces).isdisjoint(numbers)
+        if dice[-1][1]:
+            notes.append(f'Line {line.number} has no name, so it goes on with "{dice[-1][0]}".')
+        dice[-1][1].extend(faces)
+    is_numbered = titles and titles[-1].corner in _OF_DICE and not dice[0][0]
+    if is_numbered and _counts_up([faces[:1] and faces[0] for _, faces in dice]):
+        dice = [(f"Die {faces[0]}", faces[1:]) for _, faces in dice]
+    return _set(dice, "a row for each die", body[0].place, notes)
 
 
 def _as_columns(titles: list[_SetLine], body: list[_SetLine]) -> DiceSet:
     """Return a die for each column, but for a first one that only numbers the faces."""
-    columns = list(zip_longest(*(line.cells for line in body), fillvalue=""))
-    if body[0].by_spaces and not all(map(all, columns)):
+    if body[0].by_spaces and len({len(line.cells) for line in body}) > 1:
         cause = "spaces do not show which dice a short row belongs to. Use commas or tabs."
         raise InputError(cause, body[-1].place)
-    has_header = bool(titles) and len(titles[-1].cells) >= len(columns)
-    names = titles[-1].cells if has_header else [""] * len(columns)
-    if has_header and titles[-1].corner in _OF_FACES and _counts_up(columns[0]):
-        names, columns = names[1:], columns[1:]
-    dice = [
-        [
-            face
-            for cell, line in zip(column, body, strict=True)
-            for face in _faces(cell.split(), line)
-        ]
-        for column in columns
-    ]
-    if all(len(faces) > 3 and faces[-1] == sum(faces[:-1]) for faces in dice):
-        cause = "this row is the sum of those above it. Remove it, or give a row for each die."
-        raise InputError(cause, body[-1].place)
-    notes = _passed_over(titles[:-1] if has_header else titles)
-    dice += [[] for _ in names[len(dice) :]]
-    return _set([name.strip(_ORNAMENTS) for name in names], dice, "a column for each die", notes)
+    rows = [[line.faces(cell.split()) for cell in line.cells] for line in body]
+    columns = [list(chain(*column)) for column in zip_longest(*rows, fillvalue=())]
+    header = titles[-1].cells if titles and len(titles[-1].cells) >= len(columns) else []
+    names = [name.strip(_ORNAMENTS) for name in header] or [""] * len(columns)
+    dice = list(zip(names, columns + [[]] * len(names), strict=False))
+    if header and titles[-1].corner in _OF_FACES and _counts_up(columns[0]):
+        dice = dice[1:]
+    notes = _passed_over(titles[:-1] if header else titles)
+    return _set(dice, "a column for each die", body[0].place, notes)
 
 
-def _faces(words: list[str], line: _SetLine) -> list[int]:
-    for word in words:
-        if not _NUMBER.fullmatch(word):
-            raise InputError(f'"{word[:40]}" is not a whole number. {_FORMS}', line.place)
-    return [int(word.partition(".")[0]) for word in words]
-
-
-def _as_word(lines: Sequence[_SetLine]) -> DiceSet | None:
+def _as_word(lines: Sequence[_SetLine], place: Place) -> DiceSet | None:
     """Return the set whose word has letter i for the die with number i, if the text ends in one."""
     pieces = [re.split("[:=]", line.text)[-1].strip(_ORNAMENTS).upper() for line in lines]
     pieces = list(takewhile(lambda piece: _is_word(piece, len(lines) == 1), reversed(pieces)))
@@ -276,7 +238,7 @@ def _as_word(lines: Sequence[_SetLine]) -> DiceSet | None:
     dice = [[i for i, held in enumerate(word, 1) if held == letter] for letter in letters]
     names = [letter if letter.isalpha() else f"Die {letter}" for letter in letters]
     form = "a word, whose letter i names the die that holds number i"
-    return _set(names, dice, form, _passed_over(titles))
+    return _set(list(zip(names, dice, strict=True)), form, place, _passed_over(titles))
 
 
 def _is_word(piece: str, alone: bool) -> bool:
@@ -290,30 +252,24 @@ def _is_word(piece: str, alone: bool) -> bool:
     return span < _limits.ORDER_DICE or (alone and joined == piece)
 
 
-def set_of_values(given: object, place: Place) -> DiceSet:
+def set_of_values(given: Any, place: Place) -> DiceSet:
     """Return the set in lists of faces, named or not, or in what `gofirst build` prints."""
-    if isinstance(given, Mapping) and "dice" in given:
-        given = given["dice"]
-    given = _listed(given)
-    if isinstance(given, Mapping):
-        named = [(str(name), faces) for name, faces in given.items()]
-    elif isinstance(given, list):
-        named = [
-            (str(die.get("name", "")), die.get("faces")) if isinstance(die, Mapping) else ("", die)
-            for die in given
-        ]
-    else:
+    given = _listed(given.get("dice", given) if isinstance(given, Mapping) else given)
+    if not isinstance(given, Mapping | list):
         raise InputError("give a path, or a list of faces for each die", place)
-    dice = [_listed(faces) for _, faces in named]
-    for position, faces in enumerate(dice, 1):
+    dice: list[tuple[str, list[int]]] = []
+    for name, die in given.items() if isinstance(given, Mapping) else (("", d) for d in given):
+        if isinstance(die, Mapping) and not name:
+            name, die = die.get("name", ""), die.get("faces")
+        faces = _listed(die)
         whole = isinstance(faces, list) and all(isinstance(face, Integral) for face in faces)
         if not whole or not faces or any(isinstance(face, bool) for face in faces):
-            raise InputError(f"die {position} is not a list of whole numbers", place)
-    whole_dice = [[int(face) for face in faces] for faces in dice]
-    return _checked(_set([name for name, _ in named], whole_dice, "a list for each die"), place)
+            raise InputError(f"die {len(dice) + 1} is not a list of whole numbers", place)
+        dice.append((str(name), list(map(int, faces))))
+    return _set(dice, "a list for each die", place)
 
 
-def _listed(given: object) -> Any:
+def _listed(given: Any) -> Any:
     """Return an array, a tuple or a range as a list, and anything else as it is."""
     if hasattr(given, "tolist"):
         return given.tolist()
@@ -321,33 +277,25 @@ def _listed(given: object) -> Any:
 
 
 def _passed_over(lines: Sequence[_SetLine]) -> list[str]:
-    return [
-        Notice(
-            f'Line {each.number} is not a die, and was skipped: "{each.text[:60]}"', "set_reading"
-        )
-        for each in lines
-    ]
+    text = 'Line {} is not a die, and was skipped: "{}"'
+    return [Notice(text.format(each.number, each.text[:60]), "set_reading") for each in lines]
 
 
 def _set(
-    names: Sequence[str], dice: Sequence[list[int]], form: str, notes: Sequence[str] = ()
+    dice: Sequence[tuple[str, list[int]]], form: str, place: Place, notes: Sequence[str] = ()
 ) -> DiceSet:
-    """Return the set. Dice with no name get letters, and those that share one get numbers."""
-    given = [name or letter for name, letter in zip(names, cycle(ascii_uppercase), strict=False)]
-    return DiceSet(dict(zip(distinct_names(given), dice, strict=True)), form, tuple(notes))
-
-
-def _checked(found: DiceSet, place: Place) -> DiceSet:
-    """Return the set, or refuse it if it could not decide who goes first."""
-    dice, most = len(found.dice), _limits.ORDER_DICE
-    if not 2 <= dice <= most:
-        cause = f"a go-first set has 2 to {most} dice, but read as {found.form} this has {dice:,}."
+    """Return the set, with letters for unnamed dice, unless it could not decide who goes first."""
+    most = _limits.ORDER_DICE
+    if not 2 <= len(dice) <= most:
+        cause = f"a go-first set has 2 to {most} dice, but read as {form} this has {len(dice):,}."
         raise InputError(f"{cause} {_FORMS}", place)
-    for name, faces in found.dice.items():
-        if not faces:
-            raise InputError(f'the die "{name}" has no faces', place)
-    if all(len(faces) == 1 for faces in found.dice.values()):
+    names = [name or letter for (name, _), letter in zip(dice, ascii_uppercase, strict=False)]
+    sizes = [len(faces) for _, faces in dice]
+    if 0 in sizes:
+        raise InputError(f'the die "{names[sizes.index(0)]}" has no faces', place)
+    if max(sizes) == 1:
         raise InputError(f"no die here has more than one face. {_FORMS}", place)
-    if sum(map(len, found.dice.values())) > _limits.FACES:
+    if sum(sizes) > _limits.FACES:
         raise InputError(f"this passes the limit of {_limits.FACES:,} faces", place)
-    return found
+    by_name = dict(zip(distinct_names(names), (faces for _, faces in dice), strict=True))
+    return DiceSet(by_name, form, tuple(notes))
