@@ -23,6 +23,7 @@ TWO_SETS = "set,face,count\n" + "".join(
 )
 TWO_COLUMNS = "face,red,blue\n1,23,17\n2,20,20\n3,22,28\n"
 SHUFFLED = {7 * i % 20 + 1: 3 for i in range(19)}
+WITHOUT_A_2 = dict(zip(range(3, 13), [3, 7, 10, 9, 8, 9, 6, 4, 2, 2], strict=True))
 
 
 def lines(rows):
@@ -117,6 +118,7 @@ def counts(found):
         ("d3", "     25 1\n     19 2\n     12 3\n", "counts", {1: 25, 2: 19, 3: 12}),
         (SIXES, "X,sixes,Freq\n1,0,33\n2,1,40\n3,2,19\n", "counts", {0: 33, 1: 40, 2: 19}),
         ("d3", "Trial,One,Two,Three\n1,3,2,1\n2,1,1,3\n", "tallies", {1: 4, 2: 3, 3: 4}),
+        ("d3", "count_1,count_2,count_3\n3,2,1\n", "counts", {1: 3, 2: 2, 3: 1}),
         ("d3", "who,3s,1s,2s\nAnn,3,2,1\nBo,2,0,3\n", "tallies", {1: 2, 2: 4, 3: 5}),
         ("d3", "a,b,c\n" + "3,2,1\n2,2,2\n" * 4, "tallies", {1: 20, 2: 16, 3: 12}),
         ("d20", ",roll\n" + lines(SHUFFLED.items()), "counts", SHUFFLED),
@@ -127,7 +129,11 @@ def counts(found):
         ("d3", "face,Set 1,Set 2\n1,23,17\n2,20,20\n3,22,8\n", "counts", {1: 40, 2: 40, 3: 30}),
         ("2d6", "Ann: 7, 12, 4\nBo: 8, 7\n", "across", {4: 1, 7: 2, 8: 1, 12: 1}),
         ("2d6", "Ann,Bo\n8,5\n5,11\n", "runs", {5: 2, 8: 1, 11: 1}),
-        ("2d2", "face,left,right\n1,30,10\n2,20,40\n", "counts", {1: 30, 2: 20}),
+        ("2d2", "face,left die,right die\n1,30,10\n2,20,40\n", "counts", {1: 30, 2: 20}),
+        ("2d6", lines(WITHOUT_A_2.items()), "counts", WITHOUT_A_2),
+        ("d6", "Count,Face\n1,5\n2,2\n3,6\n", "dice", {2: 1, 5: 1, 6: 1}),
+        ("2d6", "Grp,Roll\n1,6-5\n1,4-3\n", "rolls", {4: 1, 6: 1}),
+        ("d3", "Augen,count,level\n1,9,2\n2,8,3\n3,7,2\n", "counts", {1: 9, 2: 8, 3: 7}),
     ],
 )
 def test_each_layout_is_read_and_named(dice, text, layout, seen, audit):
@@ -152,12 +158,13 @@ def test_each_layout_is_read_and_named(dice, text, layout, seen, audit):
         ("d20", lines((3 + face % 4, face) for face in range(1, 21))),
         ("d3", "Face,O,E\n1,25,20\n2,17,20\n3,18,20\n"),
         ("d3", "Face,Ann,Bo,Class total\n1,25,20,45\n2,17,20,37\n3,18,20,38\n"),
+        ("2d6", "n1,n2,n3,n4,n5,n6,cash\n25,17,18,26,17,17,347\n"),
         ("d20", "d20,d6\n17,3\n4,6\n11,1\n"),
         ("d6", "Which group?,What came up?\n" + "4,5\n3,2\n3,1\n4,6\n3,3\n4,4\n" * 4),
         ("d20", "Roll,Modifier,Total\n17,3,20\n4,3,7\n"),
-        ("2d6", lines(zip(range(3, 13), [3, 7, 10, 9, 8, 9, 6, 4, 2, 2], strict=True))),
+        ("d20", "attack,damage\n" + lines((20 - i, 1 + 5 * i % 8) for i in (3, 9, 0, 17, 12) * 3)),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_log_with_no_one_reading_is_refused_and_each_offer_works(dice, text, audit):
     offers = offers_in(refusal_of(audit, dice, text))
@@ -195,8 +202,10 @@ def test_a_log_with_no_one_reading_is_refused_and_each_offer_works(dice, text, a
         ("d3", "#,Rolls\n1,2\n2,3\n3,2\n", {"columns": "Rolls"}, {2: 2, 3: 1}),
         ("d3", "#,Rolls\n1,2\n2,3\n3,2\n", {"columns": "#,Rolls"}, {1: 2, 2: 3, 3: 2}),
         ("d6", "Day,Night\n5,2\n5,6\n", {"columns": "Day,Night"}, {2: 1, 5: 2, 6: 1}),
+        ("2d2", "face,L,R\n1,30,10\n2,20,40\n", {"columns": "face,L,R"}, {1: 30, 2: 20}),
+        ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", {"skip": ["pips"]}, {3: 1, 6: 1}),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_a_reading_that_would_be_a_guess_is_offered_and_not_taken(dice, text, options, seen, audit):
     assert options in [each for each, _ in offers_in(refusal_of(audit, dice, text))]
@@ -206,7 +215,7 @@ def test_a_reading_that_would_be_a_guess_is_offered_and_not_taken(dice, text, op
 def test_a_fail_never_rests_on_a_pooling_that_was_not_asked_for(audit):
     """Each column has every face equally often, but along the lines the rolls repeat."""
     assert "pooled" in audit("d20", "attack,damage\n17,3\n4,6\n").warnings[0]
-    in_a_cycle = lines([[i % 6 + 1] * 3 for i in range(3, 63)])
+    in_a_cycle = lines([[i // 2 % 6 + 1] * 3 for i in range(6, 66)])
     refusal = refusal_of(audit, "d6", in_a_cycle)
     assert "fail as fair dice if pooled" in refusal
     assert not audit("d6", in_a_cycle, **offers_in(refusal)[-1][0]).passed
@@ -359,10 +368,10 @@ def test_a_sheet_that_adds_up_the_others_is_not_counted_with_them(tmp_path):
             sheet = book.add_worksheet(name)
             sheet.write_column("A1", ["face", 1, 2])
             sheet.write_column("B1", ["count", *times])
-    with pytest.raises(InputError, match="sheet='All'"):
+    with pytest.raises(InputError, match=r"(?s)sheet='All'.*layout='counts' for all"):
         simcasino.audit("d2", tmp_path / "log.xlsx")
     assert simcasino.audit("d2", tmp_path / "log.xlsx", sheet="All").rolls == 21
-    assert simcasino.audit("d2", tmp_path / "log.xlsx", columns="face,count").rolls == 42
+    assert simcasino.audit("d2", tmp_path / "log.xlsx", layout="counts").rolls == 42
 
 
 def test_titles_name_the_dice_in_any_order(write):

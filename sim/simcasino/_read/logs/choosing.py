@@ -4,136 +4,183 @@ A plan fits if the blocks in hand can be read by it with no error. An offer is t
 way, by choosing again as if the user had given it.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from simcasino._errors import InputError, Message
-from simcasino._read.logs.candidates import candidates, every_plan
+from simcasino._errors import Argument, InputError, Message, Place, first_few
 from simcasino._read.logs.counts import CountsReader
-from simcasino._read.logs.header import LogTable
-from simcasino._read.logs.meanings import is_date, quoted
-from simcasino._read.logs.plans import LogOptions, ReadingPlan, named
-from simcasino._read.logs.pooling import with_its_doubt
-from simcasino._read.logs.rolls import RollsReader
-from simcasino._read.logs.rows import MarkedRow, text_of
+from simcasino._read.logs.layouts import Pick, chance_if_fair, every_plan, plans_for
+from simcasino._read.logs.meanings import KINDS, clean, is_date, quoted
+from simcasino._read.logs.plans import LogOptions, ReadingPlan
+from simcasino._read.logs.rows import MarkedRow, RollsReader, text_of
+from simcasino._read.logs.table import LogTable, named
 
 # How much a refusal shows, and how much it tries.
 _SHOWN_ROWS, _SHOWN_CHARACTERS = 3, 70
-_MOST_OFFERS, _MOST_TRIED, _MOST_SKIPPED = 5, 12, 4
+_MOST_OFFERS, _MOST_TRIED, _MOST_SKIPPED = 4, 12, 4
 
 
-def reader_for(
-    table: LogTable, plan: ReadingPlan, options: LogOptions, section: str = ""
-) -> RollsReader | CountsReader:
-    return (CountsReader if plan.amounts else RollsReader)(table, plan, options, section)
+def reader_for(table: LogTable, plan: ReadingPlan, way: LogOptions) -> RollsReader | CountsReader:
+    """Return a new reader of the table by this plan."""
+    return (CountsReader if plan.amounts else RollsReader)(table, plan, way)
 
 
-def choose(table: LogTable, options: LogOptions) -> ReadingPlan:
-    """Return the one plan for the log. A lone candidate is tested only as it is read."""
-    plans = candidates(table, options)
-    if len(plans) == 1 and not plans[0].doubt:
-        return plans[0]
-    fitting = _fitting(table, plans, options)
+def choose_for_each(sheets: list[LogTable], options: LogOptions) -> list[ReadingPlan]:
+    """Return a plan for each sheet, if they are laid out alike.
+
+    Sheets of counts are added up only on request, since one of them may be the sum of the others.
+    """
+    offers: list[str | Argument] = []
+    added_up: list[str | Argument] = []
+    if options.columns or len({tuple(map(clean, each.header)) for each in sheets}) == 1:
+        plans = [_choose(sheet, options) for sheet in sheets]
+        if len({(plan.layout, plan.kind) for plan in plans}) == 1:
+            is_asked = options.columns or options.layout or options.by
+            if is_asked or len(plans) == 1 or not plans[0].amounts:
+                return plans
+            added_up += ("\n  ", Argument("layout", value=plans[0].layout), " for all, added up")
+    for sheet in sheets:
+        if len(plans := _fitting(sheet, options)) == 1:
+            name = Argument("sheet", value=sheet.cells.sheet)
+            offers += ("\n  ", name, f" for {plans[0].description()}")
+    names = first_few([each.cells.sheet for each in sheets])
+    cause = Message(f"its sheets may not hold the same thing: {names}. Give ", Argument("sheet"))
+    remedy = Message(", or one of:", *offers, *added_up) if offers else "."
+    raise InputError(cause + remedy, Place(sheets[0].cells.source))
+
+
+def _choose(table: LogTable, options: LogOptions) -> ReadingPlan:
+    """Return the one plan for the log. A lone plan is tested only as it is read."""
+    plans = plans_for(table, options)
+    fitting = plans if len(every_plan(table, options)) == 1 else _fitting(table, options)
     if len(fitting) == 1:
         return fitting[0]
     error = InputError("this log can be read in more than one way", table.place)
-    if not fitting:
-        # What is wrong with a titled die, or with a pooling, says more than a chance misfit.
-        telling = [plan for plan in plans if plan.doubt or plan.used[0].role == "die"] or plans
-        error = (telling and fault_of(table, telling[0], options)) or no_plan(table, options)
-    raise refusal(error, table, fitting or plans, options)
+    raise refusal(error if fitting else _why_none_fits(table, options), table, options)
 
 
-def fault_of(table: LogTable, plan: ReadingPlan, options: LogOptions) -> InputError | None:
+def _why_none_fits(table: LogTable, options: LogOptions) -> InputError:
+    """Return a doubt of a pooling that would fit, or else the fault of the plan nearest to it."""
+    for plan in every_plan(table, options):
+        if not _fault_of(table, plan, options):
+            pool = named(plan.amounts or plan.values)
+            return InputError(f"{pool} may not hold the same thing", table.place)
+
+    def has_mostly_rolls(plan: ReadingPlan) -> bool:
+        fits = [table.reader.fits(cell, plan.kind) for each in plan.values for cell in each.cells]
+        return fits.count(True) > fits.count(False)
+
+    nearest = max(plans_for(table, options), key=has_mostly_rolls, default=None)
+    return (nearest and _fault_of(table, nearest, options)) or no_rolls(table, options)
+
+
+def _fault_of(table: LogTable, plan: ReadingPlan, options: LogOptions) -> InputError | None:
     """Return the first error, if any, in reading the first block and the latest by this plan."""
-    if plan.doubt:
-        return InputError(plan.doubt, table.place)
     try:
         parts = reader_for(table, plan, options).parts([table.first_block, *table.latest_blocks])
-        return None if list(parts) else no_plan(table, options)
+        return None if list(parts) else no_rolls(table, options)
     except InputError as error:
         return error
 
 
-def _fitting(table: LogTable, plans: list[ReadingPlan], options: LogOptions) -> list[ReadingPlan]:
-    """Return the plans that fit; or the likeliest, if the layout or several columns were named."""
-    fitting = [plan for plan in plans if not fault_of(table, plan, options)]
-    return fitting[:1] if options.layout or len(options.columns) > 1 else fitting
+def _fitting(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
+    """Return the plans that fit; or just the first, if several columns were named."""
+    fitting = (plan for plan in plans_for(table, options) if not _fault_of(table, plan, options))
+    return list(islice(fitting, 1 if options.layout or len(options.columns) > 1 else None))
 
 
-def no_plan(table: LogTable, options: LogOptions) -> InputError:
-    """Return the error for a log that has no rolls, or none in a layout that the game allows."""
+def no_rolls(table: LogTable, options: LogOptions) -> InputError:
+    """Return the error for a log that has no rolls, or none in a layout that may be taken."""
     if usable := [column for column in table.columns if column.has_a_roll]:
         dice = len(table.reader.dice)
         game = f"the game has {dice} {'die' if dice == 1 else 'dice'}"
         why = f'the layout "{options.layout}" does not fit' if options.layout else "no layout fits"
         return InputError(f"{game}, and {why} {named(usable)}", table.place)
-    rows = [*table.above.values(), *table.asides, *table.sample] or [table.header]
-    if not any(rows):
-        return InputError("there are no rolls here", table.cells.place())
     for line, row in table.above.items() if not table.sample else ():
         if date := next(filter(is_date, row), None):
             return InputError(table.reader.why_not(date, "rolls"), table.cells.place(line))
-    cause = f"found no rolls of this game's dice: the first row is {quoted(text_of(rows[0]))}"
-    return InputError(cause, table.place)
+    first, *_ = *table.above.values(), *table.asides, *table.sample, table.header
+    cause = f"found no rolls of this game's dice: the first row is {quoted(text_of(first))}"
+    return InputError(cause if first else "there are no rolls here", table.place)
 
 
-def refusal(
-    error: InputError, table: LogTable, plans: Sequence[ReadingPlan], options: LogOptions
-) -> InputError:
+def refusal_of_a_fail(table: LogTable, plan: ReadingPlan, options: LogOptions) -> InputError:
+    """Return the error to give in place of a FAIL, where a stray column may be the cause."""
+    cause = f"{named(plan.values)} fail as fair dice if pooled, but they may not all be rolls"
+    return refusal(InputError(cause, table.place), table, options)
+
+
+def refusal(error: InputError, table: LogTable, options: LogOptions) -> InputError:
     """Return the error, with the log's first rows and the options by which it can be read.
 
-    First are offered the candidates, then other columns, and last a pooling that is in doubt.
+    First are offered the plans for all the columns, then for some, and last a pooling in doubt.
     """
+    plans = plans_for(table, options)
+    offers = list(_offers(table, plans, options))
+    if not (options.columns or _fitting(table, options)[1:]):
+        ways = (replace(options, columns=tuple(c.name for c in pick)) for pick in _picks(table))
+        others = (plan for way in islice(ways, _MOST_TRIED) for plan in plans_for(table, way)[:1])
+        offers += islice(_offers(table, others, options), _MOST_OFFERS)
+        offers += _offers(table, every_plan(table, options), options)
+
     lines: list[str] = [error.cause if error.cause.endswith((".", "?")) else error.cause + "."]
-    wanted = [plan for plan in plans if not plan.doubt]
-    doubted = [plan for plan in plans if plan.doubt]
-    others = [plan for plan in every_plan(table, options) if plan not in plans]
-    are_titled = all(each.role != "unknown" for each in table.columns if each.has_a_roll)
-    is_one_line = len(table.sample) == 1 and not table.header  # whose columns mean nothing
-    if is_one_line or (are_titled and len(plans) == len(wanted) == 1):
-        others = [plan for plan in others if wanted and plan.values == wanted[0].values]
-    else:
-        rows = [table.header, *table.sample] if table.header else table.sample
-        lines.append("It begins:")
-        lines += (f"  {', '.join(row)[:_SHOWN_CHARACTERS]}" for row in rows[:_SHOWN_ROWS])
-    if not _fitting(table, wanted, options):
-        wanted += islice(filter(_is_apt, others), _MOST_TRIED)
-    offers = dict(islice(_offers(table, wanted, options), _MOST_OFFERS - bool(doubted)))
-    offers.update(_offers(table, doubted, options))
-    if offers:
-        lines.append("Give:" if len(offers) == 1 else "Give one of:")
-    for plan, way in offers.items():
-        lines.append("  " + way.spelt() + f" for {plan.description()}")
-        if way.skip != options.skip:
-            in_all = len(table.first_block)
-            kept = len(reader_for(table, plan, way).without_skipped(table.first_block))
-            lines.append(f"    That leaves out {in_all - kept:,} of the first {in_all:,} rows.")
+    if table.sample:
+        rows = list(filter(None, [table.header, *table.sample]))[:_SHOWN_ROWS]
+        lines += ("It begins:", *(f"  {', '.join(row)[:_SHOWN_CHARACTERS]}" for row in rows))
+    if distinct := {plan.description(): offer for plan, offer in offers}:
+        lines += ("Give:" if len(distinct) == 1 else "Give one of:", *distinct.values())
     return InputError(Message(*[part for line in lines for part in ("\n", line)][1:]), error.place)
 
 
-def _is_apt(plan: ReadingPlan) -> bool:
-    """Return whether a plan is worth offering, though it does not account for every column."""
-    if plan.amounts:
-        return all(each.may_hold_amounts for each in plan.amounts)
-    are_rolls = all(each.has_a_roll and not each.lists_values for each in plan.values)
-    return are_rolls and not (plan.takes_dice_for_totals or with_its_doubt(plan).doubt)
+def _picks(table: LogTable) -> Iterator[Pick]:
+    """Yield some columns, likeliest first: a table's two, one for each die, one, or a sort."""
+    dice = len(table.reader.dice)
+    columns = table.in_play() or [each for each in table.columns if each.has_a_roll]
+    keys = [each for each in columns if each.lists_values() or each.role == "face"]
+    yield from ([key, each] for key in keys for each in columns if each not in keys)
+    if len(table.sample) < 2 and not table.header:  # on one line, columns mean nothing
+        return
+    rolled = [c for c in columns if c.has_a_roll and not (c.numbers_rounds() or c.lists_values())]
+    if any(key.role == "face" and key.lists_values() for key in keys):  # the rest are its counts
+        rolled = [each for each in rolled if each.role == "result"]
+    if dice > 1:
+        yield from (rolled[first : first + dice] for first in range(len(rolled) - dice + 1))
+        rolled = [each for each in rolled if each.role != "die" and not each.has_only("faces")]
+    own_die = f"d{len(table.reader.faces)}"
+    rolled.sort(key=lambda each: (each.title.lower() != own_die, -chance_if_fair(each)))
+    yield from ([each] for each in rolled or (columns[:1] if dice == 1 and not keys else []))
+    whole = [c for c in rolled if any(map(c.has_only, KINDS)) and not re.match(r"[dD]\d", c.title)]
+    for role in dict.fromkeys(each.role for each in whole):
+        yield sorted((each for each in whole if each.role == role), key=lambda each: each.number)
 
 
 def _offers(
-    table: LogTable, plans: list[ReadingPlan], options: LogOptions
-) -> Iterator[tuple[ReadingPlan, LogOptions]]:
+    table: LogTable, plans: Iterable[ReadingPlan], options: LogOptions
+) -> Iterator[tuple[ReadingPlan, str]]:
     """Yield the plans that can be asked for and fit, each with the fewest options that will do."""
-    for plan in (replace(plan, doubt="") for plan in plans):
+    for plan in plans:
         plain = options
-        while isinstance(fault := fault_of(table, plan, plain), MarkedRow):
+        while isinstance(fault := _fault_of(table, plan, plain), MarkedRow):
             if len(plain.skip) >= _MOST_SKIPPED:
                 break
             plain = replace(plain, skip=(*plain.skip, fault.marker))
         by_columns = replace(plain, columns=tuple(each.name for each in plan.used), layout=None)
         by_layout, by_both = (replace(each, layout=plan.layout) for each in (plain, by_columns))
         for way in () if fault else (plain, by_columns, by_layout, by_both):
-            if way != options and _fitting(table, candidates(table, way), way) == [plan]:
-                yield plan, way
+            if way != options and _fitting(table, way) == [plan]:
+                yield plan, _offer(table, plan, way)
                 break
+
+
+def _offer(table: LogTable, plan: ReadingPlan, way: LogOptions) -> str:
+    """Return a line with the options as the user would give them, and what they would read."""
+    given = [("columns", ",".join(way.columns)), ("layout", way.layout)]
+    given += (("skip", text) for text in way.skip)
+    spelt = [part for name, value in given if value for part in (" ", Argument(name, value=value))]
+    offer = Message(" ", *spelt, f" for {plan.description()}")
+    in_all = len(table.first_block)
+    if lost := in_all - len(reader_for(table, plan, way).without_skipped(table.first_block)):
+        return offer + f"\n    That leaves out {lost:,} of the first {in_all:,} rows."
+    return offer

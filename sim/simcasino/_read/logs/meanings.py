@@ -20,7 +20,7 @@ from simcasino._errors import InputError
 from simcasino._model.arrays import Array, Ints
 from simcasino._model.dice import Die, Face, face_codes, main_dice
 from simcasino._read.cells.workbook import UNSAVED_FORMULA
-from simcasino._read.faces import Twins
+from simcasino._read.faces import Twins, number_of
 
 CellKind = Literal["faces", "totals", "rolls"]
 KINDS: tuple[CellKind, ...] = ("faces", "totals", "rolls")
@@ -106,7 +106,7 @@ class CellReader:
         self.words |= {clean(word): face for die in dice for face, word in die.labels.items()}
         self._indices = [{face: i for i, face in enumerate(die.ways)} for die in dice]
         self._twins = Twins.of(dice)
-        self._spellings: dict[tuple[int, int], set[str]] = {}  # by die and face
+        self._spellings: dict[tuple[int, Face], set[str]] = {}  # by die and face
         self.roll = lru_cache(_REMEMBERED)(self._roll)
 
     def values(self, cells: pl.Series, kind: CellKind, die: int = 0) -> Ints:
@@ -129,6 +129,14 @@ class CellReader:
 
     def fits(self, cell: str, kind: CellKind) -> bool:
         return self.meaning(cell, kind) is not None
+
+    def kind_listed(self, cells: Sequence[str]) -> CellKind | None:
+        """Return "faces" if the cells name every face once, "totals" if every total, or None."""
+        spelt = {(self.face(cell), self.twin(cell)) for cell in cells}
+        if len(cells) == len(spelt) > 1 and {face for face, _ in spelt} == self.faces:
+            return "faces"
+        are_totals = len(cells) > 2 and sorted(whole(c) or 0 for c in cells) == list(self.totals)
+        return "totals" if are_totals else None
 
     def may_be_a_roll(self, cell: str) -> bool:
         """Return whether the cell is a face, a total or a roll, or an error that may be one."""
@@ -196,18 +204,25 @@ class CellReader:
     def _noted_index(self, cell: str, die: int) -> int | None:
         """Return `index`, and keep the cell's spelling for `spelling_notes`."""
         face, text = self.face(cell), clean(cell)
-        if isinstance(face, int) and text.isdecimal() and not self.twin(cell):
+        if face is not None and text.isdecimal() and not self.twin(cell):
             self._spellings.setdefault((die, face), set()).add(text)
         return self.index(cell, die)
 
     def spelling_notes(self, source: str) -> list[str]:
-        """Return a note on faces spelt in two ways, as 0 and 00 are under a single-zero game."""
+        """Return notes on 0 and 00: if both came where they are one face, or only 0 where two."""
+        notes, seen = [], {face for _, face in self._spellings}
         mixed = {face: spelt for (_, face), spelt in self._spellings.items() if len(spelt) > 1}
-        return [
-            f"{source}: {' and '.join(map(quoted, sorted(spelt)))} "
-            f"are read as the same face, {face}."
-            for face, spelt in list(mixed.items())[:3]
-        ]
+        for face in list(mixed)[:3]:
+            both = " and ".join(map(quoted, sorted(mixed[face])))
+            notes.append(f"{source}: {both} are read as the same face, {face}.")
+        for number in self._twins.spellings if self._twins.apart else ():
+            if [face for face in seen if number_of(face) == number] == [number]:
+                notes.append(
+                    f"Of the faces {self._twins.listed(number)}, these rolls have only {number}. "
+                    "If they were ever held as numbers, in a spreadsheet or a frame, the others "
+                    "were lost."
+                )
+        return notes
 
     def twin(self, cell: str) -> str:
         """Return the cell's spelling if the game reads it and another as one face, and else ""."""

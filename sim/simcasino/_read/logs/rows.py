@@ -1,19 +1,23 @@
-"""The rows of a log that are left out, and why; and the group that each other row is in."""
+"""Every row of a log, read by one plan, a block at a time.
+
+Nearly every row fits, and those are read together. The few others are looked at one by one: a row
+that cannot be a roll is left out and counted, and anything else is an error with its line.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
 
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Ints, Mask
+from simcasino._model.log import Part
 from simcasino._read.cells.table import CellBlock, Row
-from simcasino._read.logs.header import LogTable, first_cell
 from simcasino._read.logs.meanings import (
+    EMPTY,
     clean,
     decoded,
     is_date,
@@ -22,21 +26,13 @@ from simcasino._read.logs.meanings import (
     quoted,
     whole,
 )
-from simcasino._read.logs.plans import SECTION, LogOptions, ReadingPlan
-from simcasino._read.logs.titles import (
-    COMMENT,
-    OF_ROLLS,
-    SUMMARY,
-    names_a_section,
-    role_of,
-    words_in,
-)
+from simcasino._read.logs.plans import LogOptions, ReadingPlan
+from simcasino._read.logs.table import COLUMN, SECTION, LogTable, first_cell
+from simcasino._read.logs.titles import COMMENT, REMARK, SUMMARY, names_a_section, role_of
 
-# Why a row is left out, in the words of its note. Comments are only counted.
-A_COMMENT, A_TITLE, A_HEADING, A_SUMMARY = "", "a title", "a heading", "a summary"
-_A_HEADER, _NO_ROLL, INCOMPLETE = "the header again", "no roll", "an incomplete last roll"
-_A_HASHED_ROW = "a comment"  # and one that has values, which may not have been meant so
-_LISTED_ROWS = 5
+# Why a row is left out, in the words of its note. A remark is only counted.
+_A_REMARK, _A_HEADING, _INCOMPLETE = "a remark", "a heading", "an incomplete last roll"
+_LISTED_ROWS, FIRST_ROLLS = 5, 5  # that a report shows
 _A_NAME = r"^\D*\pL\D*$"  # a cell with letters and no digit
 
 
@@ -49,85 +45,83 @@ class MarkedRow(InputError):
 
 
 def text_of(row: Row) -> str:
+    """Return the row's cells, with a space between each two."""
     return " ".join(filter(clean, row))
 
 
 class RowSorter:
     """Leaves out the rows that cannot be rolls by one plan, and parts the rest as `by` says.
 
-    `section` names the rows before any heading. `left_out` counts rows, and `notes` describe them.
+    `group` names the rows in hand. `first` has the first rolls or counts, as they are written.
     """
 
-    def __init__(
-        self, table: LogTable, plan: ReadingPlan, options: LogOptions, section: str = ""
-    ) -> None:
+    def __init__(self, table: LogTable, plan: ReadingPlan, options: LogOptions) -> None:
         self._table, self._reader, self._plan, self._options = table, table.reader, plan, options
-        self._used = {column.number for column in plan.used}
+        self._used = [column.number for column in plan.used]
         self._leading = table.columns[: min(self._used)]
-        self._unused = [c.number for c in table.columns if c.cells and c.number not in self._used]
-        self._last_line = -1  # of the block before, which may go on in this one with no label
-        # A row that lacks one of the first row's numbers may have slipped to the left.
-        first = table.sample[0][: table.width] if not (plan.is_pooled or plan.amounts) else []
-        filled = [c for c, cell in zip(table.columns, first, strict=False) if is_number(cell)]
-        self._least_cells = max((c.number + 1 for c in filled if c is not plan.total), default=0)
-        self._label = options.label_in(table)
-        self._group = "(unnamed)" if self._label or not section else section
-        self._skipped, self._unlisted = Counter[str](), 0
-        self._notes: list[str] = []
-        self._words_seen: set[str] = set()
-        self.left_out = 0
+        self._headings, self._notes = set[str](), list[str]()
+        self._unlisted, self.skipped = 0, Counter[str]()
+        self.left_out, self.first = 0, list[str]()
         self.in_order = True  # whether the parts are in the order of the rolls
+        # The first rows are under the last title, or under a lone word such as "Ann".
+        titles = list(table.above.values())
+        if len(table.header) == 1 and table.columns[0].role == "unknown":
+            titles.append(table.header)
+        self.group = text_of(titles[-1]) if titles and not table.label else "(unnamed)"
+        for line, row in table.above.items():
+            self._leave_out(line, row, _A_REMARK if row[0].startswith("#") else "a title")
 
     def notes(self) -> Iterator[str]:
+        """Yield what is to be said of the rows so far."""
         source = self._table.cells.place()
-        yield from self._notes
+        yield from dict.fromkeys(self._notes)
         if self._unlisted:
             yield f"{source}: {self._unlisted:,} more with no roll were skipped."
-        for text, rows in self._skipped.items():
+        for text, rows in self.skipped.items():
             yield f"{source}: skipped {rows:,} of the rows for holding {quoted(text)}, as asked."
 
-    def leave_out(self, line: int, row: Row, why: str) -> None:
+    def _leave_out(self, line: int, row: Row, why: str) -> None:
         self.left_out += 1
-        if why == INCOMPLETE or (why and len(self._notes) < _LISTED_ROWS):
+        if why == _INCOMPLETE or (why != _A_REMARK and len(self._notes) < _LISTED_ROWS):
             place = self._table.cells.place(line)
             self._notes.append(f"{place}: skipped {quoted(text_of(row))} as {why}.")
-        elif why:
+        elif why != _A_REMARK:
             self._unlisted += 1
 
     def without_skipped(self, block: CellBlock) -> CellBlock:
-        """Return the block without the rows in which a chosen column holds a text of `skip`.
-
-        A word may also be the label before the chosen columns.
-        """
+        """Return the rows that have no text of `skip` in a chosen column, or in a label before."""
         for text in self._options.skip:
             labels = [each.number for each in self._leading if self._reader.is_word(text)]
-            holding = decoded(block.cells, partial(_is_the_text, text)) == 1
-            rows = block.any_in_row(holding & np.isin(block.positions, [*labels, *self._used]))
-            self._skipped[text] += int(rows.sum())
+            spelt = [c for c in block.cells.unique() if clean(c).removesuffix(".0") == clean(text)]
+            is_chosen = np.isin(block.positions, [*labels, *self._used])
+            rows = block.any_in_row(block.cells.is_in(spelt).to_numpy() & is_chosen)
+            self.skipped[text] += int(rows.sum())
             self.left_out += int(rows.sum())
             block = block.filter(~rows)
         return block
 
-    def _groups(self, block: CellBlock, suspects: Mask) -> list[tuple[str, Ints]]:
-        """Return each group's rows. Each suspect must fit, or be a row that can be left out."""
-        kept = np.ones(len(block), bool)
-        headings: dict[int, str] = {}
-        remarks, strays = self._labels(block)
-        for index in np.flatnonzero(suspects | remarks | strays).tolist():
-            row, place = block.row(index), self._table.cells.place(block.lines[index])
-            if (why := self._why_no_roll(row, place)) is not None:
-                kept[index] = False
-                self.leave_out(block.lines[index], row, why)
-            elif strays[index]:
-                label = first_cell(row)[1]
-                raise MarkedRow(f"{quoted(label)} seems to label something else", place, label)
-            elif fault := self._fault_in(row, place):
-                raise fault
-            if why == A_HEADING:  # with no roll between them, two make one: "Monday, Shooter 1"
-                headings[index] = ", ".join(filter(None, [headings.get(index - 1), text_of(row)]))
-        return self._parted(block, kept, headings)
+    def _sorted(self, block: CellBlock, misfits: Mask) -> tuple[Mask, dict[int, str]]:
+        """Return which rows are kept, and the headings by their rows.
 
-    def _labels(self, block: CellBlock) -> tuple[Mask, Mask]:
+        For rolls, a misfit that is kept is an error, so no row after it is looked at.
+        """
+        kept, headings = np.ones(len(block), bool), dict[int, str]()
+        remarks, strays = self._odd_labels(block)
+        for index in np.flatnonzero(misfits | remarks | strays).tolist():
+            row, line = block.row(index), block.lines[index]
+            if why := self._why_no_roll(row):
+                kept[index] = False
+                self._leave_out(line, row, why)
+            elif strays[index]:
+                label, place = first_cell(row)[1], self._table.cells.place(line)
+                raise MarkedRow(f"{quoted(label)} seems to label something else", place, label)
+            elif misfits[index] and not self._plan.amounts:
+                break
+            if why == _A_HEADING:  # with no roll between them, two make one: "Monday, Shooter 1"
+                headings[index] = ", ".join(filter(None, [headings.get(index - 1), text_of(row)]))
+        return kept, headings
+
+    def _odd_labels(self, block: CellBlock) -> tuple[Mask, Mask]:
         """Return the rows that begin as comments or summaries do, and those with a stray label.
 
         That is a name among the numbers of the rounds; another die's, as d6 is beside d20; or a
@@ -137,10 +131,10 @@ class RowSorter:
         own_die = f"d{len(self._reader.faces)}"
         for column in self._leading:
             cells = block.column(column.number)
-            remarks |= cells.str.contains(f"{COMMENT}|{SUMMARY}").to_numpy()
-            if column.may_number_rows or column.is_a_counter:
+            remarks |= cells.str.contains(REMARK).to_numpy()
+            if column.counts_up() or column.numbers_rounds():
                 strays |= cells.str.contains(_A_NAME).to_numpy()
-            elif own_die in map(clean, column.once):
+            elif own_die in map(clean, column.distinct):
                 dice = cells.str.to_lowercase()
                 strays |= (dice.str.contains(r"^d\d+$") & (dice != own_die)).to_numpy()
             elif remarks.any() and not column.number:
@@ -148,36 +142,45 @@ class RowSorter:
                 strays |= (is_below & cells.is_unique() & cells.str.contains(_A_NAME)).to_numpy()
         return remarks, strays
 
-    def _fault_in(self, row: Row, place: Place) -> InputError | None:
-        """Return what keeps the plan from reading this row, in any layout, or None if nothing."""
-        plan, reader, width = self._plan, self._reader, self._table.width
-        shape = f"this row has {len(row)} {'cell' if len(row) == 1 else 'cells'}, not {width}"
-        misshapen = InputError(f"{shape}: {quoted(','.join(row))}", place)
-        if any(map(is_number, row[width:])) and not plan.is_pooled:
-            advice = ". Write counts without commas." if plan.amounts else ""
-            return InputError(misshapen.cause + advice, place)
-        padded = row + [""] * len(self._table.columns)
-        cells = [padded[column.number] for column in plan.values]
-        if plan.is_pooled:
-            labels = () if place.line == self._last_line else self._unused
-            cells = [cell for n, cell in enumerate(row) if clean(cell) and n not in labels]
-        if None in (values := self._meanings(cells)):
-            position = values.index(None)
-            return self._bad_cell(cells[position], 0 if plan.is_pooled else position, place)
-        if clean(stated := padded[plan.total.number] if plan.total else ""):
-            if not reader.totals:
-                return InputError(reader.why_not(stated, "totals"), place)
-            faces = values if plan.layout == "dice" else values[0]
-            if whole(stated) != (summed := reader.sums(np.array([faces]).T)[0]):
-                says = quoted(stated)
-                return InputError(f"the dice add up to {summed}, but the total says {says}", place)
-        return misshapen if len(row) < self._least_cells else None
+    def _why_no_roll(self, row: Row) -> str | None:
+        """Return why the row is no roll, or None if it is one, with or without a mistake."""
+        plan, table = self._plan, self._table
+        if table.cells.in_memory and not plan.amounts:
+            return None
+        chosen = [cell for number, cell in enumerate(row) if number in self._used and clean(cell)]
+        position, first = first_cell(row)
+        if list(map(clean, table.titles_in(row or [""]))) == list(map(clean, table.header)):
+            return "the header again"
+        is_hashed = position in self._used and first.startswith("#") and not is_error(first)
+        if is_hashed or re.match(COMMENT, first):
+            return "a comment" if any(map(self._reader.is_value, chosen)) else _A_REMARK
+        # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
+        asides = ("other", "share") if plan.headed else ("count", "result")
+        is_aside = plan.amounts and role_of(first) in asides and table.sample != [row]
+        is_a_name = (
+            table.columns[0].role == "label" and " " in first and role_of(first) == "unknown"
+        )
+        if is_aside or (re.match(SUMMARY, first) and not is_a_name):  # as "Sum Yi" is
+            return "a summary"
+        if not self._reader.is_word(first):
+            return None if chosen else "no roll"
+        is_a_heading = self._is_a_heading(chosen) if position in self._used else not chosen
+        return _A_HEADING if is_a_heading else None
 
-    def _meanings(self, cells: Row) -> list[Any]:
-        """Return each cell's value, or if they are a cell for each die, the index of its face."""
-        if self._plan.layout == "dice" or (self._plan.amounts and len(cells) > 1):
-            return [self._reader.index(cell, die) for die, cell in enumerate(cells)]
-        return [self._reader.meaning(cell, self._plan.kind) for cell in cells]
+    def _is_a_heading(self, chosen: Row) -> bool:
+        """Return whether a row's chosen cells, the first of which is a word, cannot be a roll."""
+        first, reader, fills_the_row = chosen[0], self._reader, len(chosen) == len(self._used)
+        if is_date(first):  # of a day's rolls, unless a spreadsheet has made it out of 3-4
+            return self._plan.kind != "rolls"
+        are_words = all(map(reader.is_word, chosen))
+        if are_words and fills_the_row and chosen[1:] and not self._table.cells.by_spaces:
+            return False  # it is another header, or such as "NA,NA"
+        if names_a_section(first) or not (chosen[1:] or fills_the_row or self._plan.is_pooled):
+            return True
+        # A word that comes again in the place of a roll may stand for one, as "crit" does.
+        is_again = first in self._headings and fills_the_row
+        self._headings.add(first)
+        return are_words and not (is_again or any(map(reader.mentions_a_roll, chosen)))
 
     def _bad_cell(self, cell: str, die: int, place: Place) -> InputError:
         """Return the error. Its row may be skipped unless that loses a roll, as "7 out" would."""
@@ -188,74 +191,116 @@ class RowSorter:
             return InputError(cause, place)
         return MarkedRow(cause, place, cell)
 
-    def _why_no_roll(self, row: Row, place: Place) -> str | None:
-        """Return why the row is no roll, or None if it is one, with or without a mistake."""
-        plan, table = self._plan, self._table
-        if table.cells.in_memory and not plan.amounts:
-            return None
-        chosen = [cell for number, cell in enumerate(row) if number in self._used and clean(cell)]
-        position, first = first_cell(row)
-        if table.is_header_again(row):
-            return _A_HEADER
-        is_hashed = position in self._used and first.startswith("#") and not is_error(first)
-        if is_hashed or re.match(COMMENT, first):
-            return _A_HASHED_ROW if any(map(self._reader.is_value, chosen)) else A_COMMENT
-        # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
-        asides = ("other", "share") if plan.headed else ("count", "result")
-        if plan.amounts and role_of(first) in asides and table.sample != [row]:
-            return A_SUMMARY
-        if not self._reader.is_word(first):
-            return None if chosen else _NO_ROLL
-        if len(chosen) > 1 and table.header and all(role_of(c) in OF_ROLLS for c in chosen):
-            cause = "this header differs from the first. Give the log the same columns throughout."
-            raise InputError(cause, place)
-        if re.match(SUMMARY, first) and not self._is_a_name(row, place):
-            return A_SUMMARY
-        if position not in self._used:
-            return None if chosen else A_HEADING
-        return A_HEADING if self._is_a_heading(chosen, place) else None
-
-    def _is_a_name(self, row: Row, place: Place) -> bool:
-        """Return whether a row that fits has a label such as "Sum Yi", under such as "player"."""
-        *before, last = words_in(first_cell(row)[1]) or [""]
-        is_a_label = bool(before) and self._table.columns[0].role == "label"
-        return is_a_label and role_of(last) == "unknown" and not self._fault_in(row, place)
-
-    def _is_a_heading(self, chosen: Row, place: Place) -> bool:
-        """Return whether a row's chosen cells, the first of which is a word, cannot be a roll."""
-        first, reader = chosen[0], self._reader
-        if is_date(first):  # of a day's rolls, unless a spreadsheet has made it out of 3-4
-            return self._plan.kind != "rolls"
-        is_too_short = len(chosen) == 1 < len(self._used) and not self._plan.is_pooled
-        if names_a_section(first) or is_too_short:
-            return True
-        # A word that comes again in the place of a roll may stand for one, as "crit" or "NA" does.
-        may_be_units = place == self._table.place  # as "pips,pips" is, just below the header
-        is_again = first in self._words_seen or (first in chosen[1:] and not may_be_units)
-        self._words_seen.add(first)
-        if is_again and len(chosen) == len(self._used):
-            return False
-        return all(reader.is_word(cell) and not reader.mentions_a_roll(cell) for cell in chosen)
-
-    def _parted(
-        self, block: CellBlock, kept: Mask, headings: dict[int, str]
-    ) -> list[tuple[str, Ints]]:
-        """Return each group's kept rows. A label that is left empty stands for the one above."""
-        rows = np.flatnonzero(kept)
-        if self._label:
-            labels = block.column(self._label.number).scatter(np.flatnonzero(~kept), None)
-        elif self._options.parts_by(self._table) == SECTION:
-            labels = pl.Series(
-                [headings.get(index) for index in range(len(block))], dtype=pl.String
-            )
+    def _groups(self, block: CellBlock, kept: Mask, headings: dict[int, str]) -> pl.Series:
+        """Return each row's group. A label that is left empty stands for the one above."""
+        if self._table.label:
+            labels = block.column(self._table.label.number).scatter(np.flatnonzero(~kept), None)
+        elif self._table.by == SECTION:
+            labels = pl.Series(list(map(headings.get, range(len(block)))), dtype=pl.String)
         else:
-            return [("", rows)] if len(rows) else []
-        labels = labels.replace("", None).fill_null(strategy="forward").fill_null(self._group)
-        self._group = labels[-1]
-        frame = pl.DataFrame({"name": labels.gather(rows), "row": rows})
-        groups = frame.group_by("name", maintain_order=True).agg("row")
-        return [(name, own.to_numpy()) for name, own in zip(*groups, strict=True)]
+            return pl.repeat("", len(block), eager=True)
+        labels = labels.replace("", None).fill_null(strategy="forward").fill_null(self.group)
+        self.group = labels[-1]
+        return labels
 
 
-def _is_the_text(text: str, cell: str) -> bool:
-    return clean(cell) in (clean(text), f"{clean(text)}.0")
+class RollsReader(RowSorter):
+    """Reads one roll from each row, or in the layouts runs and across, from each cell."""
+
+    _last_line = -1  # of the block before, which may go on in this one with no label
+
+    def parts(self, blocks: Iterable[CellBlock]) -> Iterator[Part]:
+        """Yield the rolls of each group, or of each run, in each block."""
+        for block, following in pairwise(chain(blocks, [None])):
+            if block is not None and len(block := self.without_skipped(block)):
+                yield from self._parts_of(block, is_last=following is None)
+                self.in_order &= self._plan.layout != "runs" or self._last_line < 0
+                self._last_line = block.lines[-1]
+
+    def _parts_of(self, block: CellBlock, is_last: bool) -> Iterator[Part]:
+        """Yield a block's rolls. `values` has a column for each, and `order` those to keep."""
+        plan, table = self._plan, self._table
+        cells, rows, columns = self._cells_of_rolls(block)
+        values = np.vstack([self._reader.values(c, plan.kind, die) for die, c in enumerate(cells)])
+        is_wrong = (np.abs(values) == EMPTY).any(axis=0) | self._are_inconsistent(block, values)
+        kept, headings = self._sorted(block, np.bincount(rows[is_wrong], minlength=len(block)) > 0)
+        order = np.flatnonzero(kept[rows])
+        if is_wrong[order].any():
+            at = int(order[is_wrong[order].argmax()])
+            written, line = [each[at] for each in cells], block.lines[rows[at]]
+            if not (is_last and at == len(rows) - 1 and self._is_incomplete(written)):
+                raise self._fault(block.row(rows[at]), values[:, at], written, line)
+            self._leave_out(line, written, _INCOMPLETE)
+            order = order[:-1]
+        if plan.layout == "runs":
+            order = order[np.argsort(columns[order], kind="stable")]
+        for at in order[: FIRST_ROLLS - len(self.first)].tolist():
+            self.first.append("-".join(each[at] for each in cells))
+
+        parted = [("", order)] if len(order) else []
+        if table.by == COLUMN and plan.layout == "runs":
+            names = {each.number: each.name for each in table.columns}
+            runs = np.unique(columns[order]).tolist()
+            parted = [(names.get(n, str(n + 1)), order[columns[order] == n]) for n in runs]
+        elif table.by or table.label:
+            groups = self._groups(block, kept, headings).gather(rows[order])
+            frame = pl.DataFrame({"name": groups, "at": order}).group_by(
+                "name", maintain_order=True
+            )
+            parted = [(name, own.to_numpy()) for name, own in zip(*frame.agg("at"), strict=True)]
+        for group, own in parted:
+            if plan.kind == "totals":
+                yield Part(len(own), totals=values[0].take(own), group=group)
+            else:
+                yield Part(len(own), faces=values.take(own, axis=1).astype(np.int32), group=group)
+
+    def _cells_of_rolls(self, block: CellBlock) -> tuple[list[pl.Series], Ints, Ints]:
+        """Return each roll's cell, or a cell for each of its dice; and its row and its column."""
+        rows = np.arange(len(block))
+        if not self._plan.is_pooled:
+            return [block.column(each.number) for each in self._plan.values], rows, rows[:0]
+        rows = rows.repeat(block.widths)
+        unused = [c.number for c in self._table.columns if c.cells and c not in self._plan.values]
+        is_a_roll = ~np.isin(block.positions, unused) | (block.lines[rows] == self._last_line)
+        is_a_roll &= (block.cells != "").to_numpy()
+        return [block.cells.filter(is_a_roll)], rows[is_a_roll], block.positions[is_a_roll]
+
+    def _are_inconsistent(self, block: CellBlock, values: Ints) -> Mask:
+        """Return which rolls have a wrong total, or a row with a number too many or too few."""
+        plan, table = self._plan, self._table
+        if plan.is_pooled:
+            return np.zeros(values.shape[1], bool)
+        first = zip(table.columns, table.sample[0][: table.width], strict=False)
+        numbers = [each.number for each, cell in first if is_number(cell) and each != plan.total]
+        found: Mask = block.widths <= max(numbers, default=-1)
+        if block.widths.max() > table.width:
+            is_extra = block.positions >= table.width
+            is_extra[is_extra] = decoded(block.cells.filter(is_extra), is_number) == 1
+            found |= block.any_in_row(is_extra)
+        if plan.total:
+            stated = decoded(block.column(plan.total.number), whole)
+            found |= (stated != self._reader.sums(values)) & (stated != EMPTY)
+        return found
+
+    def _is_incomplete(self, written: Row) -> bool:
+        """Return whether a roll in a file has faces for only some of the dice."""
+        reader, kind = self._reader, self._plan.kind
+        cuts = reader.cuts(written[0]) if kind == "rolls" else [written]
+        begun = [list(filter(None, cut)) for cut in cuts if kind != "totals"]
+        short = (cut for cut in begun if len(cut) < len(reader.dice))
+        are_faces = any(all(reader.fits(cell, "faces") for cell in cut) for cut in short)
+        return are_faces and not self._table.cells.in_memory
+
+    def _fault(self, row: Row, values: Ints, written: Row, line: int) -> InputError:
+        """Return what is wrong with a roll: one of its cells, its total, or its row's length."""
+        place, total = self._table.cells.place(line), self._plan.total
+        for die, (cell, value) in enumerate(zip(written, values, strict=False)):
+            if abs(value) == EMPTY:
+                return self._bad_cell(cell, die, place)
+        if total and total.number < len(row) <= self._table.width and row[total.number]:
+            if not self._reader.totals:
+                return InputError(self._reader.why_not(row[total.number], "totals"), place)
+            summed, stated = self._reader.sums(values[:, None])[0], quoted(row[total.number])
+            return InputError(f"the dice add up to {summed}, but the total says {stated}", place)
+        shape = f"this row has {len(row)} {'cell' if len(row) == 1 else 'cells'}"
+        return InputError(f"{shape}, not {self._table.width}: {quoted(','.join(row))}", place)

@@ -5,11 +5,10 @@
 """
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from simcasino._read.logs.meanings import CellKind, CellReader, clean, is_number, whole
+from simcasino._read.logs.meanings import clean, is_number
 
 Role = Literal[
     "die", "face", "total", "result", "count", "share", "round", "label", "other", "unknown"
@@ -19,6 +18,7 @@ OF_ROLLS = ("die", "face", "total", "result")  # the roles that say "the rolls a
 # How the first cell of a comment begins, and that of a summary. A label such as "#1" is neither.
 COMMENT = r"^#(?: |$)"
 SUMMARY = r"^\W*(?i:(?:grand )?(?:totals?|sum|mean|average|median))\b"
+REMARK = f"{COMMENT}|{SUMMARY}"
 
 _WORDS: dict[Role, str] = {
     "die": "die dice",
@@ -27,11 +27,12 @@ _WORDS: dict[Role, str] = {
     "result": "roll rolls result results value values outcome outcomes",
     "count": "count counts n freq frequency times observed tally",
     "share": "share percent percentage proportion %",
-    "round": "round trial game hand row index id no #",
+    "round": "round trial game hand row index id no",
     "label": "set shooter player dealer table session shift run day night week date group name",
     "other": "time timestamp note notes comment comments point bet stake payout bankroll",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+_BESIDE_A_VALUE = ("face", "side", "total", "sum", "count")
 _WORKED_OUT = ("expected", "theoretical", "cumulative")
 _NUMBER_WORDS = re.split(" ", "one two three four five six seven eight nine ten eleven twelve")
 
@@ -49,7 +50,7 @@ def role_of(title: str) -> Role:
         return "other"
     if last.isdecimal() or (before == ["die"] and len(last) == 1 and last.isalpha()):
         return "die" if before in (["d"], ["die"], ["dice"], ["roll"]) else "unknown"
-    role = "round" if before and last == "number" else _ROLES.get(last, "unknown")
+    role = "round" if before and last in ("number", "#") else _ROLES.get(last, "unknown")
     # A "red die" is a die, but a "damage roll" may be a roll of other dice.
     is_plain = all(word in _ROLES for word in before)
     return role if is_plain or last in ("die", "dice", "count") or role == "share" else "unknown"
@@ -61,21 +62,11 @@ def names_a_section(text: str) -> bool:
 
 
 def value_named(title: str) -> str:
-    """Return a tally's title, such as "Sixes", "6s" or "face 6", as the cell "6"."""
-    words = [word for word in words_in(title) if _ROLES.get(word) not in ("face", "total")]
+    """Return a tally's title, such as "Sixes", "6s" or "count 6", as the cell "6"."""
+    words = [word for word in words_in(title) if word not in _BESIDE_A_VALUE]
     if is_number(title) or not words or words[1:] not in ([], ["s"]):
         return title
     for number, word in enumerate(_NUMBER_WORDS, 1):
         if words[0] in (word, f"{word}s", f"{word}es"):
             return str(number)
     return words[0] if words[0].isdecimal() else title
-
-
-def names_every_value(cells: Sequence[str], reader: CellReader) -> CellKind | None:
-    """Return "faces" if the cells name every face once, "totals" if every total, and else None."""
-    spelt = {(reader.face(cell), reader.twin(cell)) for cell in cells}
-    if len(cells) == len(spelt) > 1 and {face for face, _ in spelt} == reader.faces:
-        return "faces"
-    if len(cells) > 2 and sorted(whole(cell) or 0 for cell in cells) == list(reader.totals):
-        return "totals"
-    return None
