@@ -45,7 +45,7 @@ def page(repeats: int) -> Iterator[Row]:
                 tab = browser.new_page(viewport=LAPTOP)
                 tab.goto(f"{app.address}#game=craps&{bets}&bankroll=300&hours=4&seed={seed}")
                 tab.wait_for_selector(DONE)
-                tab.get_by_role("slider", name="Bankroll").locator("[tabindex]").first.focus()
+                tab.get_by_role("slider", name="Bankroll").focus()
                 for _ in range(_CHANGES):
                     tab.evaluate(_TIME_THE_NEXT_KEY)
                     tab.keyboard.press("ArrowRight")
