@@ -57,7 +57,7 @@ def _pins(state: PageState) -> None:
 
     def build() -> None:
         for number, title in enumerate(titles()):
-            with box("pin").style(f"--colour: {SERIES[number]}"):
+            with box("pin").style(f"border-left-color: {SERIES[number]}"):
                 ui.label(title).classes("grow")
                 widgets.icon_button("edit", f"Put {title} in use", partial(put_on_table, number))
                 widgets.icon_button("close", f"Unpin {title}", partial(unpin, number))
