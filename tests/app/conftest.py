@@ -8,7 +8,7 @@ import pytest
 from browsing import DONE, LAPTOP, chromium, find_chromium, running_app
 from support import cli
 
-_PATIENCE = 60_000  # milliseconds
+_PATIENCE = 20_000  # milliseconds
 
 
 class Tab:

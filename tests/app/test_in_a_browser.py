@@ -44,7 +44,7 @@ class TestSettingUpTheTable:
         tab.go("")
         tab.answered("study craps --bet pass=10 --bet pass_odds=2x --bankroll 500 --hours 4")
         tab.choose("Game", "Sic Bo")
-        tab.answered("sicbo --bet small=10 --bet total_9=5 --bankroll 300")
+        tab.answered("sicbo --bet small=10 --bet total_9=5 --bankroll 500")
         assert tab.spot("small").inner_text().split("\n") == ["small", "1 to 1", "edge 2.78%", "10"]
         assert all(each.startswith((tab.app.address, "data:")) for each in tab.requests)
 
@@ -74,7 +74,7 @@ class TestSettingUpTheTable:
         tab.box("Minimum").fill("15")
         tab.box("Odds").fill("1")
         command = tab.answered("--set minimum=15 --set odds=1 --bet pass=15 --bet pass_odds=max")
-        assert "This table does not take 10 on pass: it is 15." in tab.text(".betting .notice")
+        assert "pass is 15 (not 10) and pass_odds is max (not 2x)" in tab.text(".betting .notice")
         tab.check_against(command)
         tab.box("Minimum").fill("lots")
         assert "lots" in tab.text(".refusal")
@@ -113,7 +113,7 @@ class TestSettingUpTheTable:
         tab.answered()
         keys, reached = tab.page.keyboard, []
         tab.spot("small").focus()
-        for key in ("Delete", "Tab", "Enter"):
+        for key in ("Delete", "ArrowRight", "Enter"):
             keys.press(key)
         tab.answered("sicbo --bet big=5 --bankroll")
         tab.page.get_by_role("button", name="Save strategy").focus()
@@ -175,14 +175,14 @@ def test_four_pinned_strategies_share_a_table_and_charts(tab):
     tab.go("game=sicbo&bet.small=10&" + QUICK)
     for number, bet in enumerate(("big", "odd", "even", "any_triple"), 1):
         tab.click("Pin")
-        tab.answered(f"pin_{number}.yaml")
+        tab.page.locator(".pin").nth(number - 1).wait_for()
         tab.spot(bet).click()
         tab.spot(bet).locator(".chip").wait_for()
     tab.click("Pin")
     assert "Up to 4 can be compared" in tab.text(".q-notification")
     tab.click("Close")
 
-    command = tab.answered()
+    command = tab.answered("pin_4")
     for number in range(1, 5):
         tab.save(f"Save pin_{number}.yaml")
     tab.check_against(command)
@@ -326,7 +326,8 @@ class TestWhatMayGoWrong:
             tab.click("Watch", "tab")
             tab.answered("--trace")
             tab.click("Pin")
-            tab.answered(f"pin_{number}")
+            tab.page.locator(".pin").nth(number - 1).wait_for()
+        tab.answered("pin_2")
         assert tip_of(tab, "Survival").startswith("<i>1</i>, round 40")
         tab.box("Bankroll").fill(mark)
         assert "<img src=x" in tab.text(".refusal")

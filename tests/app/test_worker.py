@@ -70,6 +70,15 @@ def test_a_cancelled_job_gives_way_to_the_next(is_deaf, monkeypatch):
     assert (before != after) == is_deaf
 
 
+def test_a_flood_of_progress_is_thinned_so_that_the_page_keeps_up():
+    heard = []
+    with_a_worker(
+        lambda do: do(Script("[progress('', n, 1000) for n in range(1000)]"), heard.append)
+    )
+    assert heard[0].done == 0
+    assert len(heard) < 100
+
+
 def test_a_fault_or_a_death_is_an_error_and_the_next_job_is_done():
     async def scenario(do):
         with pytest.raises(RunError, match=r"A fault .*ZeroDivisionError"):

@@ -53,7 +53,11 @@ def test_odds_are_offered_up_to_the_limit_that_holds_on_every_point():
 def test_a_stake_that_is_changed_or_left_out_is_told_of():
     taken, notes = table_of("craps").legal({"place_6": "10", "come_odds": "1x", "gone": "5"})
     assert taken == {"place_6": "12"}
-    assert [note.split()[0] for note in notes] == ["This", "come_odds", "This"]
+    assert notes == [
+        "come_odds rides on come, so it is left out.",
+        "This game has no bet gone, so it is left out.",
+        "To keep to this table's limits, place_6 is 12 (not 10).",
+    ]
 
 
 def test_each_bet_stands_once_and_under_its_largest_group():
@@ -100,3 +104,12 @@ def test_the_charts_have_the_exact_chances_of_a_coin():
     assert points(finals) == pytest.approx({0: 6 / 16, 2: 5 / 16, 4: 4 / 16, 6: 1 / 16})
     assert points(survival) == pytest.approx({0: 1, 1: 1, 2: 0.75, 3: 0.75, 4: 0.625})
     assert finals.options["series"][0]["data"][1]["tip"] == "2: 31.25%"
+
+
+def test_two_final_bankrolls_are_two_narrow_bars_at_those_sums():
+    terms = {"bankroll": 50, "rounds": "unlimited", "win_goal": 50, "rebate": "20%"}
+    found = simcasino.study("sicbo", bets={"small": 25}, **terms, sessions=50, seed=1)
+    fan, finals, _ = charts.of_study(found.strategies)
+    assert [point["value"][0] for point in finals.options["series"][0]["data"]] == [10, 100]
+    assert finals.options["xAxis"]["min"] > 0
+    assert "before any rebate" in fan.caption

@@ -22,6 +22,7 @@ class PageField:
     kind: Literal["text", "several", "switch"] = "text"
     title: str = ""  # where the name will not do
     is_on: bool = False
+    unless_given: str = ""
 
     @property
     def label(self) -> str:
@@ -42,14 +43,19 @@ def _of_term(term: Term) -> PageField:
 
 OF_A_SESSION = tuple(map(_of_term, TERMS.values()))
 OF_THE_WORK = (
-    PageField("seed", "The same seed rolls the same dice."),
+    # There is always a seed, so that an address always gives the same figures.
+    PageField("seed", "The same seed rolls the same dice.", unless_given="1"),
     PageField("sessions", "How many to simulate; else up to 100,000."),
 )
 OF_A_STUDY = (
     PageField("visits", "Add up this many sessions, such as a year's."),
     PageField("exact", "Wait for exact values that take long.", "switch", "Wait for exact values"),
 )
-UNIT = PageField("unit", "Keep to stakes that win and lose whole numbers of this. It is quicker.")
+UNIT = PageField(
+    "unit",
+    "Keep to stakes that win and lose whole numbers of this. It is quicker.",
+    title="In steps of",
+)
 _OF_ANY_LOG = (
     PageField("columns", "Those that hold the dice, by title or number, such as A,B."),
     PageField("sheet", "The sheet of a workbook to read."),

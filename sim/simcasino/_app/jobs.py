@@ -85,7 +85,12 @@ def _call(question: Question, progress: Progress) -> Any:
 
 @lru_cache(maxsize=2)
 def _loaded(game: GameToLoad) -> simcasino.LoadedGame:
-    return simcasino.load_game(_stream(game.file), changes=dict(game.rules))
+    try:
+        return simcasino.load_game(_stream(game.file), changes=dict(game.rules))
+    except InputError as error:
+        if game.file.is_bundled and not isinstance(error.place, Argument):  # which is sound
+            raise InputError(error.cause, Argument("changes")) from None
+        raise
 
 
 def _inside(loaded: simcasino.LoadedGame) -> Game:

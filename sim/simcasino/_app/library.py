@@ -14,6 +14,7 @@ class BundledFile:
     title: str
     text: str
     game: str = ""
+    about: str = ""
 
 
 @dataclass(frozen=True)

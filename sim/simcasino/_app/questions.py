@@ -16,6 +16,10 @@ from simcasino._report.live.felt import Felt
 STRATEGY_FILE = "my_strategy.yaml"
 FIRST_LOOK_SESSIONS = 2000
 
+_TO_COMPARE = (
+    "Pin a strategy. Then change your bets, and pin those too.",
+    "One is pinned. Now change your bets, and pin those too.",
+)
 _OF_BEST_PLAY = ("bankroll", "win_goal", "rebate", "decisions")
 
 Given = Mapping[str, str | bool | list[str]]
@@ -51,10 +55,15 @@ class Question:
         return [each for each in read if not each.is_bundled]
 
     def first_look(self) -> "Question | None":
-        """Return a quick study of the same thing: its exact values, and a few sessions."""
-        if self.command != "study" or self.arguments.keys() & {"sessions", "trace", "risk"}:
+        """Return a quick study of the same thing: its exact values, and a few sessions.
+
+        The sum to bring is only estimated, since it takes many solutions to find it exactly.
+        """
+        if self.command != "study" or self.arguments.keys() & {"sessions", "trace"}:
             return None
         quick = {name: value for name, value in self.arguments.items() if name != "exact"}
+        if "risk" in quick:
+            quick["no_exact"] = True
         return replace(self, arguments=quick | {"sessions": str(FIRST_LOOK_SESSIONS)})
 
     def command_line(self, library: Library) -> str:
@@ -95,8 +104,8 @@ def question_of(scenario: Scenario, felt: Felt, library: Library, log: Path | No
 
     asked = dict(_given(scenario, (*fields.OF_A_SESSION, *fields.OF_THE_WORK, *fields.OF_A_STUDY)))
     if view == "compare":
-        if not scenario.pins:
-            raise NothingToAsk("Pin a strategy. Then change your bets, and pin those too.")
+        if len(scenario.pins) < 2:
+            raise NothingToAsk(_TO_COMPARE[len(scenario.pins)])
         pins = enumerate(scenario.pins, 1)
         files = (file_of(pin, felt, library, f"pin_{number}.yaml") for number, pin in pins)
         return Question("study", game, asked, tuple(files))
@@ -151,7 +160,7 @@ def _given(
 ) -> Iterator[tuple[str, str | bool | list[str]]]:
     """Yield the name and the value of each of these boxes that says something."""
     for box in boxes:
-        if text := scenario.fields.get(box.name, "").strip():
+        if text := scenario.fields.get(box.name, "").strip() or box.unless_given:
             value = box.value_of(text)
             if value is not box.is_on:
                 yield box.name, value

@@ -14,7 +14,6 @@ from simcasino._model.terms import LENGTHS, TERMS, Unit
 from simcasino._report.live.felt import Felt, amount_in
 
 _USUAL_HOURS = "4"
-_ANY_SEED = "1"  # some seed is always set, so that an address always gives the same figures
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,25 @@ class _PlainDumper(yaml.SafeDumper):
 
 
 def with_own_player(scenario: Scenario, felt: Felt) -> Scenario:
-    """Return the scenario with the game's own player and terms, as chips if chips can say it."""
+    """Return the scenario with the game's own player, as chips if chips can say it.
+
+    The player's terms fill the boxes that are empty. A game with no hours drops any of those.
+    """
     player = yaml.load(felt.player, yaml.BaseLoader) or {}  # which simcasino itself has written
-    terms = {"seed": _ANY_SEED} | player.pop("session", {})
+    terms = player.pop("session", {})
     for name in terms.keys() & TERMS.keys():
         if TERMS[name].unit is Unit.SWITCH:
             terms[name] = "yes" if terms[name].lower() in ("true", "yes", "on") else "no"
     if felt.has_hours and not terms.keys() & set(LENGTHS):
         terms["hours"] = _USUAL_HOURS
+    typed = {k: v for k, v in scenario.fields.items() if k != "hours" or felt.has_hours}
+
     bets = player.pop("bets", {})
-    is_plain = not player and all(_is_of_chips(name, stake, felt) for name, stake in bets.items())
-    play = Play("chips", bets) if is_plain else Play("text", text=felt.player)
-    return replace(scenario, play=play, fields=terms).with_fields(scenario.fields)
+    if not player and all(_is_of_chips(name, stake, felt) for name, stake in bets.items()):
+        play = replace(scenario.play, mode="chips", chips=bets)
+    else:
+        play = Play("text", text=felt.player)
+    return replace(scenario, play=play, fields=terms).with_fields(typed)
 
 
 def _is_of_chips(bet: str, stake: object, felt: Felt) -> bool:
@@ -74,6 +80,15 @@ def file_of(
     if play.named in library.strategies:
         return TextFile(play.named, library.strategies[play.named].text, is_bundled=True)
     raise InputError(f'This game has no strategy "{play.named}". Choose another.')
+
+
+def terms_of(scenario: Scenario) -> dict[str, str]:
+    """Return the terms that are set, as a strategy's file gives them."""
+    terms = {name: scenario.fields[name] for name in TERMS if name in scenario.fields}
+    for name in terms:
+        if TERMS[name].unit is Unit.SWITCH:
+            terms[name] = "true" if terms[name] == "yes" else "false"
+    return terms
 
 
 def _text_of_chips(play: Play, felt: Felt, terms: Mapping[str, str]) -> str:

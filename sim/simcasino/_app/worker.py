@@ -18,6 +18,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,6 +36,7 @@ Job = Callable[[Progress], T]
 STOP = None
 
 _PATIENCE = 0.4  # seconds, from an interruption to a kill
+_HEADWAY_SECONDS = 0.3  # between reports, each of which has the browser draw the page again
 _CAN_FORK = sys.platform == "linux"
 _PROCESSES: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
 _DIED = (
@@ -187,6 +189,7 @@ class _JobRunner:
         self._connection = connection
         self._jobs = queue.SimpleQueue[Job[Any]]()
         self._is_wanted = self._is_working = False
+        self._quiet_until = 0.0
 
     def run(self) -> None:
         signal.signal(signal.SIGINT, self._on_interrupt)
@@ -229,11 +232,13 @@ class _JobRunner:
 
     def _progress(self, label: str, done: int, total: int) -> None:
         self._stop_if_unwanted()
-        self._connection.send(Headway(label, done, total))
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + _HEADWAY_SECONDS
+            self._connection.send(Headway(label, done, total))
 
     def _outcome_of(self, job: Job[Any]) -> Outcome:
         try:
-            self._is_working = True
+            self._is_working, self._quiet_until = True, 0.0
             self._stop_if_unwanted()
             return Outcome(job(self._progress))
         except SimcasinoError as error:

@@ -56,7 +56,9 @@ def library() -> Library:
     def files(kind: str) -> dict[str, BundledFile]:
         texts = {name: path.read_text("utf-8") for name, path in bundled(kind).items()}
         return {
-            each["id"]: BundledFile(each["name"], texts[each["id"]], each.get("game", ""))
+            each["id"]: BundledFile(
+                each["name"], texts[each["id"]], each.get("game", ""), each.get("description", "")
+            )
             for each in catalogue(kind)
         }
 

@@ -96,7 +96,7 @@ def ledger_table(found: ReplayFindings, most: int | None = None) -> Tabular:
     return Tabular(_TITLES, [*start, gap, *end], left=(1,))
 
 
-def result_blocks(found: ReplayFindings) -> list[Block]:
+def result_blocks(found: ReplayFindings) -> list[Paragraph]:
     """Return sentences on how the session ended, and with what."""
     ending = f"{_ENDINGS[found.ending]} after {words.plural(found.rounds, 'round')}"
     if found.unused_rolls:

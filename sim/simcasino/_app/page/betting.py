@@ -1,11 +1,8 @@
 """The strategy: chips on the table, one that has a name, or text."""
 
-from dataclasses import replace
-
 from nicegui import ui
 
 from simcasino import _limits
-from simcasino._app import fields
 from simcasino._app.page.felt import FeltPanel
 from simcasino._app.page.state import PageState
 from simcasino._app.page.widgets import (
@@ -20,7 +17,7 @@ from simcasino._app.page.widgets import (
 )
 from simcasino._app.questions import STRATEGY_FILE, what_is_missing
 from simcasino._app.scenario import MODES, Play
-from simcasino._app.strategies import TextFile, file_of, named_strategies
+from simcasino._app.strategies import TextFile, file_of, named_strategies, terms_of
 from simcasino._errors import InputError
 
 
@@ -39,13 +36,14 @@ class BettingPanel:
             with box("stack") as named:
                 self._named = ui.select({}, label="Strategy", on_change=self._set_named)
                 self._named.props("dense outlined options-dense")
+                self._about = ui.label()
                 self._named_text = heading("", "pre").classes("listing").props("tabindex=0")
+                self._edit = button("Edit it as text", self._edit_as_text, "edit")
             with box("stack text-mode") as text:
                 self._editor = Editor("Strategy", lambda text: state.edit_play("text", text=text))
                 text_picker(state, "Open a strategy", lambda _, text: state.edit_play(text=text))
             with box("line"):
-                systems = {"": "Flat stakes"} | {name: name for name in state.library.systems}
-                self._system = ui.select(systems, label="System", on_change=self._set_system)
+                self._system = ui.select({}, label="System", on_change=self._set_system)
                 self._system.props("dense outlined options-dense").classes("grow")
                 self._pin = button("Pin", self._pin_it, "push_pin")
                 self._save = button("Save strategy", self._save_it, "download")
@@ -57,13 +55,7 @@ class BettingPanel:
         state, scenario = self._state, self._state.scenario
         if not state.felt or what_is_missing(scenario.play, state.felt):
             return None
-        terms = {
-            each.name: str(each.value_of(scenario.fields[each.name])).lower()
-            if each.kind == "switch"
-            else scenario.fields[each.name]
-            for each in fields.OF_A_SESSION
-            if with_terms and each.name in scenario.fields
-        }
+        terms = terms_of(scenario) if with_terms else {}
         try:
             return file_of(scenario.play, state.felt, state.library, STRATEGY_FILE, terms)
         except InputError:  # which the answer shows
@@ -73,10 +65,15 @@ class BettingPanel:
         """Go to another way of betting. Text starts as what was in use, unless some was typed."""
         play = self._state.scenario.play
         is_untouched = play.text in ("", self._written_for_user)
-        if mode == "text" != play.mode and is_untouched and (file := self._file()):
+        if mode == "text" != play.mode and is_untouched and self._file():
+            self._edit_as_text()
+        else:
+            self._state.edit_play(mode=mode)
+
+    def _edit_as_text(self) -> None:
+        if file := self._file():
             self._written_for_user = file.text
-            play = replace(play, text=file.text)
-        self._state.edit(play=replace(play, mode=mode))
+            self._state.edit_play(mode="text", text=file.text)
 
     def _set_named(self) -> None:
         self._state.edit_play(named=self._named.value or "")
@@ -107,23 +104,30 @@ class BettingPanel:
             part.set_visibility(name == mode)
 
         self._system.set_visibility(mode == "chips")
-        systems = dict(self._system.options) | ({play.system: play.system} if play.system else {})
+        systems = {name: _title(name) for name in ("", *state.library.systems, play.system)}
         set_options(self._system, systems, play.system)
         titles = named_strategies(felt, scenario.game.bundled, state.library) if felt else {}
         set_options(self._named, titles, play.named if play.named in titles else None)
         file = self._file()
         self._named_text.text = file.text if file and mode == "named" else ""
+        bundled = state.library.strategies.get(play.named) if play.named in titles else None
+        self._about.text = bundled.about if bundled else ""
         if not titles:
-            self._named_text.text = "This game has no named strategies."
+            self._about.text = "This game has no named strategies."
+        self._edit.set_visibility(file is not None)
         self._editor.show(state, STRATEGY_FILE, play.text)
         self._save.set_enabled(file is not None)
         self._pin.set_enabled(file is not None and _in_use(play) not in scenario.pins)
+
+
+def _title(system: str) -> str:
+    return system.replace("_", " ").capitalize() or "Flat stakes"
 
 
 def _in_use(play: Play) -> Play:
     """Return a way of betting without what it keeps of the other two."""
     if play.mode == "chips":
         return Play(play.mode, play.chips, play.system)
-    return (
-        Play(play.mode, named=play.named) if play.mode == "named" else Play("text", text=play.text)
-    )
+    if play.mode == "named":
+        return Play(play.mode, named=play.named)
+    return Play(play.mode, text=play.text)

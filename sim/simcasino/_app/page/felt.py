@@ -24,6 +24,17 @@ from simcasino._report.live.felt import BetSpot, Felt
 _FEW_BETS = 24  # among which there is no need to search
 _FIRST_CHIP = 1  # the place in the rack of the one in hand
 
+# The whole layout is one stop for Tab, and the arrow keys move within it.
+_ARROW_KEYS = """event => {
+    const step = {ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1}[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const all = [...event.currentTarget.querySelectorAll("button")], at = all.indexOf(event.target);
+    const ahead = step > 0 ? all.slice(at + 1) : all.slice(0, at).reverse();
+    const inLine = ahead.find(each => each.offsetLeft == event.target.offsetLeft);
+    (/Up|Down/.test(event.key) && inLine || ahead[0])?.focus();
+}"""
+
 
 class FeltPanel:
     """A click puts the chip in hand on a bet, and the stake goes up to the next that is legal."""
@@ -37,9 +48,11 @@ class FeltPanel:
         with box("felt"):
             with box("line felt-tools"):
                 self._rack = Rebuilt("rack", self._build_rack)
-                self._search = ui.input(placeholder="Find a bet", on_change=self._show)
+                self._search = ui.input(on_change=state.redraw)
                 self._search.props('dense dark outlined aria-label="Find a bet"')
             self._layout = Rebuilt("layout", self._build_layout)
+            self._layout.element.props('role=toolbar aria-label="Bets"')
+            self._layout.element.on("keydown", js_handler=_ARROW_KEYS)
         self._stakes = Rebuilt("stakes", self._build_stakes)
         self._notes = ui.label().classes("notice").props("role=status")
         state.follow(self._show)
@@ -56,7 +69,7 @@ class FeltPanel:
 
     def _pick_up(self, place: int) -> None:
         self._in_hand = place
-        self._show()
+        self._state.redraw()
 
     def _put(self, names: Iterable[str]) -> None:
         """Add the chip in hand to each bet. Odds bring the least stake on the bet beneath."""
@@ -71,6 +84,8 @@ class FeltPanel:
         """Clear a bet, and any odds on it."""
         spots, chips = self._felt.spots, self._on_table()
         kept = {bet: chips[bet] for bet in chips if name not in (bet, spots[bet].rides_on)}
+        if spot := self._spots.get(name):  # since the button that had the focus may be gone
+            ui.run_javascript(f"getHtmlElement({spot.id}).focus({{preventScroll: true}})")
         self._state.edit_play(chips=kept)
 
     def _restake(self, name: str) -> None:
@@ -88,8 +103,8 @@ class FeltPanel:
 
     def _wanted(self) -> list[str]:
         """Return the bets whose names have what is searched for."""
-        sought = (self._search.value or "").strip().casefold().replace(" ", "_")
-        return [name for name in self._felt.spots if sought in name.casefold().replace(" ", "_")]
+        sought = _letters(self._search.value or "")
+        return [name for name in self._felt.spots if sought in _letters(name)]
 
     def _build_layout(self) -> None:
         wanted = self._wanted()
@@ -101,11 +116,13 @@ class FeltPanel:
             with box("line section-title"):
                 heading(section.title, "h3").set_visibility(bool(section.title))
                 for name, members in section.groups.items():
-                    group = heading(f"+ {name}", "button").classes("group")
+                    group = heading(f"+ {name}", "button").classes("group").props("tabindex=-1")
                     set_props(group, {"title": f"A chip on each of {', '.join(members)}"})
                     group.on("click", partial(self._put, members), args=[])
             with box("spots"):
                 self._spots |= {name: self._spot(name) for name in section.bets if name in shown}
+        if first := next(iter(self._spots.values()), None):
+            set_props(first, {"tabindex": 0})
         if len(wanted) > len(shown):
             ui.label(f"{len(wanted) - len(shown):,} more bets are found by their names.")
         elif not wanted:
@@ -113,7 +130,7 @@ class FeltPanel:
 
     def _spot(self, name: str) -> ui.html:
         spot = html(tag="button").classes("spot")
-        set_props(spot, {"data-bet": name})
+        set_props(spot, {"data-bet": name, "tabindex": -1})
         spot.on("click", partial(self._put, [name]), args=[])
         for event in ("contextmenu.prevent", "keydown.delete"):
             spot.on(event, partial(self._take_down, name), args=[])
@@ -135,6 +152,7 @@ class FeltPanel:
             return
         chips, notes = felt.legal(self._state.scenario.play.chips)
         self._notes.text = " ".join([*notes, self._state.why_unpriced]).strip()
+        set_props(self._search, {"placeholder": f"Find among {len(felt.spots):,} bets"})
         self._search.set_visibility(len(felt.spots) > _FEW_BETS or bool(self._search.value))
 
         self._rack.show(felt.rack)
@@ -150,3 +168,8 @@ class FeltPanel:
         self._stakes.show(list(chips))
         for name, stakes in self._stake_lists.items():
             set_options(stakes, felt.spots[name].choices(chips[name]), chips[name])
+
+
+def _letters(name: str) -> str:
+    """Return a name's letters and digits, so that "Don't pass" finds dont_pass."""
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -10,6 +10,7 @@ from simcasino._app.page.widgets import (
     Rebuilt,
     box,
     heading,
+    open_game,
     set_options,
     set_props,
     text_picker,
@@ -39,10 +40,10 @@ class GamePanel:
 
     def _choose(self, name: str) -> None:
         if name != _OWN:
-            self._state.open_game(GameChoice(bundled=name))
+            open_game(self._state, GameChoice(bundled=name))
 
     def _open(self, name: str, text: str) -> None:
-        self._state.open_game(GameChoice(file=name, text=text))
+        open_game(self._state, GameChoice(file=name, text=text))
 
     def _house_rules(self) -> dict[str, str]:
         """Return the value of each rule, with those that were typed even if they are unsound."""

@@ -112,6 +112,8 @@ class _WholePage:
     def _show(self) -> None:
         scenario, felt = self._state.scenario, self._state.felt
         self._tabs.value = scenario.view
+        if self._sides.props.get("data-view") != scenario.view:
+            self._client.run_javascript("scrollTo(0, 0)")
         set_props(self._sides, {"data-view": scenario.view})
         title = f"{felt.name}: simcasino" if felt else "simcasino"
         if title != self._client.title:

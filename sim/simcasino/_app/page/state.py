@@ -74,7 +74,8 @@ class PageState:
         self.change(self.scenario.with_fields({name: text}), by=name)
 
     def open_game(self, game: GameChoice) -> None:
-        """Go to another game, with its own player and terms. The back button has the old ones."""
+        """Go to another game and its own player. The terms stay, but a file brings its own."""
         if not self._is_drawing:
             self.unedited_felt = None
-            self.edit(game=game, play=Play(), fields={}, pins=())
+            kept = {} if game.file else self.scenario.fields
+            self.edit(game=game, play=Play(text=self.scenario.play.text), fields=kept, pins=())

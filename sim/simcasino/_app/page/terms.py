@@ -13,7 +13,7 @@ from simcasino._report.live.felt import amount_in, as_typed, round_amounts
 _WITH_SLIDERS = ("bankroll", "hours", "rounds", "days", "win_goal", "stop_loss")
 _ONLY_WITH_SLIDERS = set(_WITH_SLIDERS) - {"rounds"}  # whose slider gives way to that of hours
 _UNUSED_BY_BEST_PLAY = ("hours", "rounds", "days", "stop_loss")
-_NEVER_NONE = ("bankroll", "hours", "rounds")  # any other slider starts at "none"
+_NEVER_NONE = ("bankroll", "hours", "rounds")  # any other slider starts at "not set"
 _STOPS = {
     Unit.HOURS: (Fraction(1, 2), 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24),
     Unit.COUNT: (2, 3, 4, 5, 6, 7, 10, 14, 21, 30),
@@ -54,7 +54,7 @@ class _TermSlider:
         self._stops: list[Fraction] = []
         field = fields.FIELDS[term.name]
         with box("term") as self.element:
-            if_empty = "" if term.name in _NEVER_NONE else "none"
+            if_empty = "" if term.name in _NEVER_NONE else "not set"
             field_box(state, field, with_help=False, if_empty=if_empty).props("inputmode=decimal")
             self._slider = ui.slider(min=0, max=1, value=0, on_change=self._slide).props("dense")
             set_props(self._slider, {"aria-label": field.label})
@@ -71,5 +71,5 @@ class _TermSlider:
         self._stops = [*([] if term.name in _NEVER_NONE else [Fraction(0)]), *map(Fraction, values)]
         text = state.scenario.fields.get(term.name) or state.terms_unsaid.get(term.name, "")
         value = amount_in(text) or 0
-        set_props(self._slider, {"max": len(self._stops) - 1, "aria-valuetext": text or "none"})
+        set_props(self._slider, {"max": len(self._stops) - 1, "aria-valuetext": text or "not set"})
         self._slider.value = min(range(len(self._stops)), key=lambda i: abs(self._stops[i] - value))

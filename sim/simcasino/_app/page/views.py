@@ -20,6 +20,7 @@ from simcasino._app.strategies import named_strategies, title_of
 from simcasino._report.charts.canvas import SERIES
 from simcasino._report.live.answer import html_of
 from simcasino._report.live.felt import changes_between
+from simcasino._report.study.names import letter_of
 
 _NEW_GAME_FILE = "my_game.yaml"
 
@@ -58,6 +59,7 @@ def _pins(state: PageState) -> None:
     def build() -> None:
         for number, title in enumerate(titles()):
             with box("pin").style(f"border-left-color: {SERIES[number]}"):
+                ui.label(letter_of(number)).classes("letter")
                 ui.label(title).classes("grow")
                 widgets.icon_button("edit", f"Put {title} in use", partial(put_on_table, number))
                 widgets.icon_button("close", f"Unpin {title}", partial(unpin, number))
@@ -131,7 +133,7 @@ def _design(state: PageState) -> None:
         state.edit("game_text", game=replace(game, file=game.file or _NEW_GAME_FILE, text=text))
 
     def start_anew() -> None:
-        state.open_game(GameChoice(file=_NEW_GAME_FILE, text=state.library.starter))
+        widgets.open_game(state, GameChoice(file=_NEW_GAME_FILE, text=state.library.starter))
 
     def save() -> None:
         ui.download.content(as_a_file().text, as_a_file().file or _NEW_GAME_FILE)

@@ -9,7 +9,7 @@ from nicegui.elements.upload_files import FileUpload
 from simcasino import _limits
 from simcasino._app.fields import CHOICES, PageField, error_on_the_page
 from simcasino._app.page.state import PageState
-from simcasino._app.scenario import plain_name
+from simcasino._app.scenario import GameChoice, plain_name
 from simcasino._errors import Argument, InputError, Place
 
 # Quasar's uploader with nothing in it but a button. Files may also be dropped on it.
@@ -91,7 +91,10 @@ def field_box(
         typed.value = state.scenario.fields.get(field.name, "")
         place = state.mistake.place if state.mistake else None
         set_props(typed, {"error": isinstance(place, Argument) and place.source == field.name})
-        set_props(typed, {"placeholder": state.terms_unsaid.get(field.name, if_empty)})
+        set_props(
+            typed,
+            {"placeholder": state.terms_unsaid.get(field.name, if_empty or field.unless_given)},
+        )
 
     state.follow(show)
     return typed
@@ -181,15 +184,22 @@ def text_picker(state: PageState, label: str, on_text: Callable[[str, str], None
     return file_picker(label, _limits.FILE_BYTES, take)
 
 
+def open_game(state: PageState, game: GameChoice) -> None:
+    """Go to another game, and say how to get back what that takes away."""
+    before = state.scenario
+    state.open_game(game)
+    if state.scenario != before and (before.pins or before.game.file or game.file):
+        ui.notify("The browser's back button returns to the last game, with its bets and pins.")
+
+
 def download(name: str, text: str) -> None:
     ui.download.content(text, name)
 
 
 def complain(text: str) -> None:
     """Show a message that belongs to no answer, until it is closed."""
-    ui.notify(
-        text, type="negative", position="top", close_button="Close", multi_line=True, timeout=0
-    )
+    close = {"label": "Close", "color": "white", "noCaps": True}
+    ui.notify(text, type="negative", position="top", actions=[close], timeout=0)
 
 
 class Editor:

@@ -122,7 +122,7 @@ def _usual_step(values: Floats, weights: Floats) -> float:
     return float(np.diff(values).min()) if len(values) > 1 else 1.0
 
 
-def top_of_axis(heights: BarHeights) -> float:
+def _top_of_axis(heights: BarHeights) -> float:
     """Return a height that holds every bar, but for spikes which would flatten all the rest."""
     rising = np.sort(heights.higher[heights.higher > 0])
     if len(rising) > _FEW_BARS and rising[-1] > _SPIKE * rising[-3]:
@@ -147,7 +147,7 @@ def histogram(
     masses, compared = PointMasses.of(distribution), [PointMasses.of(each) for each in beside]
     edges = shared_edges(compared)
     middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
-    top = max(top_of_axis(BarHeights.of(each, edges)) for each in compared)
+    top = max(_top_of_axis(BarHeights.of(each, edges)) for each in compared)
     heights, is_simulated = BarHeights.of(masses, edges), bool(masses.simulated.any())
     shares = heights.simulated if is_simulated else heights.exact
 

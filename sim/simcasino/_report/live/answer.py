@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from simcasino._errors import Argument, respelt
 from simcasino._model.terms import TERMS, SessionTerms, Unit
+from simcasino._report import replay
 from simcasino._report.charts.selection import charts_of
 from simcasino._report.document import Document, Paragraph
 from simcasino._report.formats.markup import Gallery, Part, rendered
@@ -12,7 +13,6 @@ from simcasino._report.live.charts import LiveChart, of_study
 from simcasino._report.live.felt import as_typed
 from simcasino._report.live.playback import Playback, playback_of
 from simcasino._report.study import comparison, trace
-from simcasino._report.study.names import titles_of
 from simcasino._report.study.rows import says_something
 from simcasino._report.wording import words
 from simcasino._report.wording.marks import Mark, marked
@@ -21,10 +21,10 @@ from simcasino._results.best import BestFindings
 from simcasino._results.exact import ExactFindings
 from simcasino._results.figures import OF_A_STUDY
 from simcasino._results.findings import Findings
+from simcasino._results.replay import Trace
 from simcasino._results.study import StrategyFindings, StudyFindings
 
 _KEY_FIGURES = ("net", "goal_kept", "ahead", "short", "ruin")
-_MOST_KEY_FIGURES = 4
 
 
 @dataclass(frozen=True)
@@ -61,20 +61,25 @@ def live_answer(
     ]
     opening = html_of([*document.answer, *warnings])
     answer = LiveAnswer(document.subtitle, opening, html_of(document.blocks))
+    if isinstance(found, StudyFindings) and (session := found.strategies[0].trace):
+        said = [*words.alarms(found.verdict, found.partial), _about_session(session), *warnings]
+        ledger = replace(document, blocks=list(trace.blocks(session, "", full=False))).spelt(spell)
+        playback = playback_of(session)
+        return LiveAnswer(
+            document.subtitle, html_of(said), html_of(ledger.blocks), playback=playback
+        )
     if isinstance(found, StudyFindings):
-        if session := found.strategies[0].trace:
-            said = [*words.alarms(found.verdict, found.partial), Paragraph(trace.sentence(session))]
-            ledger = replace(document, blocks=list(trace.blocks(session, "", full=False)))
-            answer = replace(
-                answer,
-                opening=html_of([*said, *warnings]),
-                details=html_of(ledger.spelt(spell).blocks),
-            )
-            return replace(answer, playback=playback_of(session))
         return _with_study(answer, found)
-    if not isinstance(found, ExactFindings) or found.go_first:  # edits cannot wait for matplotlib
-        answer = replace(answer, figures=html_of([Gallery(list(charts_of(found)))]))
-    return replace(answer, plan=found.strategy or "") if isinstance(found, BestFindings) else answer
+    if isinstance(found, ExactFindings) and not found.go_first:
+        return answer  # since an edit of the game should not wait for matplotlib
+    plan = found.strategy if isinstance(found, BestFindings) else None
+    return replace(answer, figures=html_of([Gallery(list(charts_of(found)))]), plan=plan or "")
+
+
+def _about_session(session: Trace) -> Paragraph:
+    """Return which session this is, how it ended, and with what."""
+    ending, bankroll, _ = replay.result_blocks(session)
+    return Paragraph(f"{trace.title(session)}. {ending.text} {bankroll.text}")
 
 
 def _with_study(answer: LiveAnswer, found: StudyFindings) -> LiveAnswer:
@@ -82,13 +87,11 @@ def _with_study(answer: LiveAnswer, found: StudyFindings) -> LiveAnswer:
     first, *others = found.strategies
     answer = replace(answer, charts=tuple(of_study(found.strategies)))
     if others:
-        pairs = zip(titles_of(found.strategies), found.strategies, strict=True)
-        key = [Paragraph(title, "note") for title, each in pairs if title != each.name]
-        return replace(answer, figures=html_of([*key, *comparison.one_table(found)]))
+        return replace(answer, figures=html_of(comparison.one_table(found)))
     needed = first.needed_in_full.bankroll if first.needed_in_full else None
     return replace(
         answer,
-        figures=rendered("key_figures.html", tiles=list(_key_figures(first))[:_MOST_KEY_FIGURES]),
+        figures=rendered("key_figures.html", tiles=list(_key_figures(first))),
         terms=_terms_as_typed(first.terms),
         sum_to_bring=as_typed(words.as_written(needed)) if needed else "",
     )

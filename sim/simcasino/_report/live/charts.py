@@ -4,6 +4,7 @@ A chart is a dict of options for ECharts. A point carries its own `tip`, the wor
 under the pointer, so the browser formats no figure.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +15,7 @@ import numpy as np
 from simcasino._model.arrays import Floats
 from simcasino._model.money import show_amount
 from simcasino._report.charts import canvas
-from simcasino._report.histogram.chart import BarHeights, PointMasses, shared_edges, top_of_axis
+from simcasino._report.histogram.chart import BarHeights, PointMasses, shared_edges
 from simcasino._report.study.names import labels_of
 from simcasino._report.wording import words
 from simcasino._report.wording.marks import marked
@@ -25,7 +26,9 @@ from simcasino._stats.intervals import best_known
 ChartOptions = dict[str, Any]
 
 _LONG_SESSION = 1000  # rounds, past which an unlimited session has a logarithmic axis
-_LINE_PIXELS = 14
+_FEW_BARS = 8
+_MARGIN = 0.04  # of an axis, beyond the middles of its outer bars
+_SHALLOWEST = 0.9  # the highest that survival's axis may start, lest a tiny risk look like a cliff
 _RULE = "#e8ebef"
 
 # A key that starts with a colon is JavaScript. No user's text may ever be put into one.
@@ -84,7 +87,9 @@ def _fan(strategies: Sequence[StrategyFindings]) -> LiveChart:
             series.append(_band("25% to 75%", found, ("p25", "p75"), colour, 0.26))
             series.append(_band("5% to 95%", found, ("p5", "p95"), colour, 0.14))
     series[0]["markLine"] = _level(float(strategies[0].terms.bankroll))
-    caption = "Simulated. A session that has ended counts at its final bankroll."
+    caption = "Simulated. A session that has ended counts at its final bankroll"
+    caption += ", before any rebate." if any(each.terms.rebate for each in strategies) else "."
+    caption += _about_rebuys(strategies)
     if len(strategies) > 1:
         caption = f"Solid lines are medians, and dashed ones 5% and 95%. {caption}"
     options = _options(_rounds_axis(strategies), _axis("", scale=True), series)
@@ -123,62 +128,53 @@ def _bands_tip(moment: Moment, name: str) -> str:
 
 
 def _finals(strategies: Sequence[StrategyFindings]) -> LiveChart:
-    """Return the final bankrolls, exactly where that is known: as bars, or for several as lines."""
+    """Return the final bankrolls, exactly where that is known. Several strategies have lines."""
     masses = [PointMasses.of(each.distribution) for each in strategies]
     edges = shared_edges(masses)
-    heights = [BarHeights.of(each, edges) for each in masses]
-    top = max(map(top_of_axis, heights))
-    shares = [
-        own.simulated if found.inexact else own.exact
-        for found, own in zip(strategies, heights, strict=True)
-    ]
-    middles, spans = (edges[:-1] + edges[1:]) / 2, list(_spans(strategies, masses, edges))
+    spans = list(_spans(strategies, masses, edges))
+    has_bars = len(strategies) == 1 or len(spans) <= _FEW_BARS
+    # A few bars stand at their very values. Many must be evenly spaced, to be of one width.
+    ends = spans if len(spans) <= _FEW_BARS else pairwise(edges.tolist())
+    middles = [(low + high) / 2 for low, high in ends]
 
-    series = []
-    for number, (name, colour) in enumerate(_names_and_colours(strategies)):
-        about, points = "about " if strategies[number].inexact else "", []
-        for middle, span, share in zip(middles.tolist(), spans, shares[number], strict=True):
-            tip = f"{_with_name(name, span)}: {about}{words.percent(share)}"
-            points.append(_point(middle, float(min(share, top)), tip))
-            if share > top:
-                is_at_left = middle < middles.mean()
-                points[-1]["label"] = _spike_label(share, colour, is_at_left, lines_down=number)
-        bars = {"type": "bar", "barWidth": "88%", "data": points, "color": canvas.MIDDLE}
-        line = _line(name, points, colour) | {"showSymbol": True, "symbolSize": 1}
-        series.append(line if name else bars)
+    series, beyond = [], 0.0
+    for (name, colour), found, own in zip(
+        _names_and_colours(strategies), strategies, masses, strict=True
+    ):
+        heights = BarHeights.of(own, edges)
+        shares = (heights.simulated if found.inexact else heights.exact).tolist()
+        about, points = "about " if found.inexact else "", []
+        for middle, span, share in zip(middles, spans, shares, strict=True):
+            sums = " to ".join(dict.fromkeys(map(_amount, span)))
+            tip = f"{_with_name(name, sums)}: {about}{words.percent(share)}"
+            points.append(_point(middle, share, tip))
+        series.append(_bars(name, points, colour) if has_bars else _line(name, points, colour))
+        beyond = max(beyond, 1 - sum(shares))
 
-    caption = _how_known(strategies)
-    if any(each.max() > top for each in shares):
-        caption += " An arrow marks a share that is too tall for the chart."
-    if (beyond := max(1 - each.sum() for each in shares)) > words.NEGLIGIBLE:
+    caption = _how_known(strategies) + _about_rebuys(strategies)
+    if beyond > words.NEGLIGIBLE:
         caption += f" Up to {words.percent(beyond)} of sessions lie off its ends."
-    across = _axis("Final bankroll", min=float(edges[0]), max=float(edges[-1]))
+    margin = (middles[-1] - middles[0]) * _MARGIN or 1
+    across = _axis("Final bankroll", min=middles[0] - margin, max=middles[-1] + margin)
     across["axisLabel"] |= {"showMinLabel": False, "showMaxLabel": False}
     return LiveChart("Final bankrolls", caption, _options(across, _share_axis(), series))
 
 
 def _spans(
     strategies: Sequence[StrategyFindings], masses: Sequence[PointMasses], edges: Floats
-) -> Iterator[str]:
-    """Yield the bankrolls in each bar, such as "0 to 29". Where those were cut, its edges serve."""
+) -> Iterator[tuple[float, float]]:
+    """Yield the least and greatest bankroll in each bar. Where those were cut, its edges serve."""
     values = np.concatenate([each.values for each in masses])
     were_cut = any(row._span for each in strategies for row in each.distribution)
     for low, high in pairwise(edges.tolist()):
-        inside = values[(low <= values) & (values < high)]
-        ends = (max(low, 0), high) if were_cut or not len(inside) else (inside.min(), inside.max())
-        yield " to ".join(dict.fromkeys(map(_amount, ends)))
+        inside = values[(low <= values) & (values < high)].tolist()
+        yield (max(low, 0), high) if were_cut or not inside else (min(inside), max(inside))
 
 
-def _spike_label(share: float, colour: str, is_at_left: bool, lines_down: int) -> ChartOptions:
-    """Return the label of a bar that is cut off. Several strategies' stand under each other."""
-    return {
-        "show": True,
-        "formatter": f"↑ {share:.1%}",
-        "color": colour,
-        "position": ["120%", 0] if is_at_left else ["-20%", 0],
-        "align": "left" if is_at_left else "right",
-        "offset": [4 if is_at_left else -4, _LINE_PIXELS * lines_down],
-    }
+def _about_rebuys(strategies: Sequence[StrategyFindings]) -> str:
+    if any(each.terms.rebuys for each in strategies):
+        return " Money that was re-bought is counted in, so more than the buy-in may be a loss."
+    return ""
 
 
 def _amount(value: float | None) -> str:
@@ -196,7 +192,8 @@ def _survival(strategies: Sequence[StrategyFindings]) -> LiveChart:
             points.append(_point(moment.round, best_known(moment.survival), tip))
         series.append(_line(name, points, colour))
     caption = "The share not yet ruined. Some of those may be too short to make every bet."
-    shares = _share_axis() | {"scale": True, "max": 1}
+    least = min(point["value"][1] or 0 for each in series for point in each["data"])
+    shares = _share_axis() | {"min": min(math.floor(least * 10) / 10, _SHALLOWEST), "max": 1}
     return LiveChart("Survival", caption, _options(_rounds_axis(strategies), shares, series))
 
 
@@ -225,6 +222,11 @@ def _point(x: float, y: float | None, tip: str = "") -> ChartOptions:
 
 def _line(name: str, points: list[ChartOptions], colour: str) -> ChartOptions:
     return {"type": "line", "name": name, "data": points, "color": colour, "showSymbol": False}
+
+
+def _bars(name: str, points: list[ChartOptions], colour: str) -> ChartOptions:
+    sizes = {"barCategoryGap": "12%", "barMaxWidth": 24}
+    return {"type": "bar", "name": name, "data": points, "color": colour, **sizes}
 
 
 def _level(bankroll: float) -> ChartOptions:

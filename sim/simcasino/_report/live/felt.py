@@ -21,12 +21,14 @@ from simcasino._model.money import show_amount
 from simcasino._report.document import Block, Heading, Tabular
 from simcasino._report.exact import prizes
 from simcasino._report.wording import words
+from simcasino._report.wording.phrasing import listed
 from simcasino._results.exact import ExactBet
 
 MOST_ODDS = "max"
 
 _USUAL_ODDS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100)
 _PAYS_LISTED = 6
+_STEPS_LISTED = 20  # from the least stake, after which only round ones are listed
 _USUAL_CHIPS = (1, 5, 25, 100)
 _ROUND_TENS = (10, 15, 20, 25, 30, 40, 50, 60, 75)  # from which round amounts are made
 _AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]{1,8})?")
@@ -62,6 +64,7 @@ class BetSpot:
     odds_limit: Fraction | None = None  # the greatest multiple that is taken wherever it is made
     about: str = ""
     pays: tuple[str, ...] = ()  # from the least to the greatest
+    wins: tuple[str, ...] = ()  # a sentence for each of the first few
     edge: Fraction | None = None
 
     @property
@@ -70,13 +73,11 @@ class BetSpot:
 
     @property
     def in_full(self) -> str:
-        """Return all that is said of it under the pointer."""
+        """Return all that is said of it under the pointer, a line for each thing."""
         stakes = f"Stakes from {show_amount(self.least)}, in steps of {show_amount(self.step)}."
         if self.rides_on:
             stakes = f"Its stake is a multiple of that on {self.rides_on}."
-        pays = f"Pays {', '.join(self.pays[:_PAYS_LISTED])}" if self.pays else ""
-        pays += f" and more, up to {self.pays[-1]}" if self.pays[_PAYS_LISTED:] else ""
-        return " ".join(filter(None, (self.about, pays and f"{pays}.", stakes)))
+        return "\n".join(filter(None, (self.about, *self.wins, stakes)))
 
     def raised(self, stake: str | None, chip: Fraction) -> str:
         """Return the stake once a chip is added to it, which for odds is the next multiple."""
@@ -98,7 +99,7 @@ class BetSpot:
         """Return some legal stakes to choose from, among them this one."""
         if self.rides_on:
             return list(dict.fromkeys((*self.multiples, stake)))
-        few_steps = (self.least + self.step * more for more in range(5))
+        few_steps = (self.least + self.step * more for more in range(_STEPS_LISTED))
         amounts = [*few_steps, *round_amounts(self.least / 5, decades=3)]
         return sorted({stake, *map(self._legal, amounts)}, key=lambda each: amount_in(each) or 0)
 
@@ -149,7 +150,7 @@ class Felt:
         return [self.unit * value for value in _USUAL_CHIPS]
 
     def legal(self, chips: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-        """Return these stakes as the table takes them, and a sentence on each that it changes."""
+        """Return these stakes as the table takes them, and sentences on what that changes."""
         taken: dict[str, str] = {}
         notes = []
         for name, stake in chips.items():
@@ -160,10 +161,9 @@ class Felt:
                 notes.append(f"{name} rides on {spot.rides_on}, so it is left out.")
             else:
                 taken[name] = spot.nearest(stake)
-                if taken[name] != stake:
-                    notes.append(
-                        f"This table does not take {stake} on {name}: it is {taken[name]}."
-                    )
+        moved = [f"{n} is {taken[n]} (not {chips[n]})" for n in taken if taken[n] != chips[n]]
+        if moved:
+            notes.append(f"To keep to this table's limits, {listed(moved)}.")
         return taken, notes
 
 
@@ -187,10 +187,16 @@ def priced(felt: Felt, bets: Sequence[ExactBet]) -> Felt:
     """Return the table with the pays, the edge and the limit on odds of each of these bets."""
     spots = dict(felt.spots)
     for bet in bets:
-        wins = (prize for prize in reversed(bet.prizes) if prize.result == "win")
+        wins = [prize for prize in reversed(bet.prizes) if prize.result == "win"]
+        said = [f"Pays {prizes.pays(each)}: {each.event}." for each in wins[:_PAYS_LISTED]]
+        if wins[_PAYS_LISTED:]:
+            said.append(f"It has more pays, up to {prizes.pays(wins[-1])}.")
+        if bet._bet.commission:
+            said.append("It bears a commission, which the edge counts.")
         spots[bet.name] = replace(
             spots[bet.name],
             pays=tuple(dict.fromkeys(map(prizes.pays, wins))),
+            wins=tuple(said),
             edge=bet.edge,
             multiples=_multiples(bet._bet, bet._odds_limit),
             odds_limit=bet._odds_limit,
