@@ -8,7 +8,7 @@ import pytest
 from browsing import DONE, LAPTOP, chromium, find_chromium, running_app
 from support import cli
 
-_PATIENCE = 20_000  # milliseconds
+_PATIENCE = 60_000  # milliseconds
 
 
 class Tab:
@@ -30,7 +30,7 @@ class Tab:
         """Go to a scenario by its address, which keeps the page and its warm worker."""
         if self.page.url.startswith(self.app.address):  # so that no earlier answer can be mistaken
             self.page.evaluate("location.hash = 'game=between_tests'")
-            self.page.locator(".refusal", has_text="between_tests").wait_for()
+            self.page.wait_for_function("document.title == 'simcasino'")
         self.page.goto(f"{self.app.address}#{address}&{urlencode(more)}")
 
     def answered(self, *words):

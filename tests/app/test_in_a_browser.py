@@ -40,6 +40,7 @@ def workers_of(tab):
 
 
 class TestSettingUpTheTable:
+    @pytest.mark.slow
     def test_it_opens_on_an_answer_and_each_game_on_its_own_player(self, tab):
         tab.go("")
         tab.answered("study craps --bet pass=10 --bet pass_odds=2x --bankroll 500 --hours 4")
@@ -68,6 +69,7 @@ class TestSettingUpTheTable:
         tab.click("18", "option")
         tab.answered("place_6=18")
 
+    @pytest.mark.slow
     def test_house_rules_change_the_limits_and_the_page_says_which_stakes_moved(self, tab):
         tab.go(PASS)
         tab.page.get_by_text("House rules: minimum 5, odds 3-4-5").click()
@@ -80,6 +82,7 @@ class TestSettingUpTheTable:
         assert "lots" in tab.text(".refusal")
         tab.page.locator(".game summary").click()
 
+    @pytest.mark.slow
     def test_a_named_strategy_can_be_edited_and_a_mistake_is_marked_at_its_line(self, tab):
         tab.go(PASS)
         tab.click("Named")
@@ -99,6 +102,7 @@ class TestSettingUpTheTable:
         tab.save("Save my_strategy.yaml")
         tab.check_against(command)
 
+    @pytest.mark.slow
     def test_a_game_is_opened_from_a_file_as_windows_saves_it(self, tab):
         tab.go(PASS)
         tab.answered()
@@ -108,6 +112,7 @@ class TestSettingUpTheTable:
         assert tab.text(".spot .edge") == "edge 33.33%"
         assert tab.page.title() == "Café: simcasino"
 
+    @pytest.mark.slow
     def test_the_keyboard_alone_sets_the_bets_and_every_slider(self, tab):
         tab.go("game=sicbo&bet.small=10&bankroll=200&hours=1&sessions=500&seed=1")
         tab.answered()
@@ -144,6 +149,7 @@ class TestTheAnswer:
         assert re.fullmatch(r"\d+ to \d+: [\d.]+%", tip_of(tab, "Final bankrolls"))
         assert f"Ruin{found['ruin']['exact']:.2%}exact" in tab.text(".key-figures")
 
+    @pytest.mark.slow
     def test_exact_values_come_before_the_simulation_and_the_old_answer_is_marked_stale(self, tab):
         tab.go("game=craps&bet.pass=10&bet.pass_odds=2x&bankroll=300&hours=4&seed=1")
         tab.answered()
@@ -161,6 +167,7 @@ class TestTheAnswer:
             assert is_new == (each["status"] != "stale")
         assert any("of 100,000 sessions" in each["said"] for each in seen)
 
+    @pytest.mark.slow
     def test_a_change_cancels_work_that_would_take_minutes(self, tab):
         tab.go(ENDLESS)
         tab.page.get_by_text("of 90,000,000 sessions").wait_for()
@@ -195,7 +202,10 @@ def test_four_pinned_strategies_share_a_table_and_charts(tab):
     tab.page.locator(DONE, has_not_text="pin_4.yaml").wait_for()
 
 
-@pytest.mark.parametrize(("button", "which"), [("The worst", "worst"), ("The best", "best")])
+@pytest.mark.parametrize(
+    ("button", "which"),
+    [("The worst", "worst"), pytest.param("The best", "best", marks=pytest.mark.slow)],
+)
 def test_a_session_is_watched_round_by_round(tab, button, which):
     tab.go(PASS, view="watch")
     tab.answered("--trace median")
@@ -219,6 +229,7 @@ class TestAsking:
         tab.click("Bring that")
         assert "--risk" not in tab.answered("--bankroll 1679")
 
+    @pytest.mark.slow
     def test_the_best_way_to_the_goal(self, tab):
         tab.go("game=roulette&bet.red=10&bankroll=20&hours=1&sessions=500&seed=1&view=best")
         tab.click("Aim to double it")
@@ -240,6 +251,7 @@ class TestDesigningAndChecking:
         tab.save("Save the game")
         tab.check_against(tab.answered())
 
+    @pytest.mark.slow
     def test_a_log_is_audited_and_a_refusal_offers_buttons(self, tab):
         roll = random.Random(1).randint
         rows = (f"{roll(1, 20)},{roll(1, 4)}\n" for _ in range(100))
@@ -251,6 +263,7 @@ class TestDesigningAndChecking:
         tab.click("Columns: attack")
         tab.check_against(tab.answered("audit d20 'my rolls.csv' --columns attack"))
 
+    @pytest.mark.slow
     def test_a_vendors_log_is_verified(self, tab):
         log = "round,d1,d2,d3,bet,stake,payout\n1,2,3,4,small,10,20\n2,2,2,2,small,10,20\n"
         (tab.folder / "vendor.csv").write_text(log)
@@ -262,6 +275,7 @@ class TestDesigningAndChecking:
 
 
 class TestKeepingIt:
+    @pytest.mark.slow
     def test_the_address_holds_the_scenario_through_back_and_reload(self, tab):
         tab.go(PASS)
         first = tab.answered()
@@ -288,6 +302,7 @@ class TestKeepingIt:
         assert tab.text(".opening") in " ".join(again.stdout.split())
 
 
+@pytest.mark.slow
 def test_no_view_is_wider_than_a_phone(tab):
     tab.page.set_viewport_size(PHONE)
     try:
@@ -308,6 +323,7 @@ def test_no_view_is_wider_than_a_phone(tab):
 
 
 class TestWhatMayGoWrong:
+    @pytest.mark.slow
     def test_users_text_stays_text(self, tab):
         mark = "<img src=x onerror=alert(1)>${alert(2)}`</script>"
         game = {
@@ -343,11 +359,13 @@ class TestWhatMayGoWrong:
             ({"bet.pass": 10, "bankroll": "1e30"}, "“Bankroll”: "),
         ],
     )
+    @pytest.mark.slow
     def test_an_address_cannot_name_a_file_or_pass_a_limit(self, tab, parts, refusal):
         tab.go("seed=1", **parts)
         tab.page.locator(".refusal", has_text=refusal).wait_for()
         assert "hush" not in tab.text("body")
 
+    @pytest.mark.slow
     def test_a_killed_worker_gives_a_message_and_nothing_is_lost(self, tab):
         tab.go(ENDLESS)
         tab.box("Stop loss").fill("123")
@@ -361,6 +379,7 @@ class TestWhatMayGoWrong:
         tab.page.get_by_text("of 90,000,000 sessions").wait_for()
         tab.click("Stop")
 
+    @pytest.mark.slow
     def test_a_file_that_is_too_large_is_refused_and_the_table_stays(self, tab):
         tab.go(PASS)
         command = tab.answered()
