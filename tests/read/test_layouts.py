@@ -23,6 +23,7 @@ TWO_SETS = "set,face,count\n" + "".join(
 )
 TWO_COLUMNS = "face,red,blue\n1,23,17\n2,20,20\n3,22,28\n"
 SHUFFLED = {7 * i % 20 + 1: 3 for i in range(19)}
+NEAR_FIVE = {face: 3 + face % 4 for face in range(1, 21)}
 WITHOUT_A_2 = dict(zip(range(3, 13), [3, 7, 10, 9, 8, 9, 6, 4, 2, 2], strict=True))
 
 
@@ -132,6 +133,22 @@ def counts(found):
         ("2d2", "face,left die,right die\n1,30,10\n2,20,40\n", "counts", {1: 30, 2: 20}),
         ("2d6", lines(WITHOUT_A_2.items()), "counts", WITHOUT_A_2),
         ("d6", "Count,Face\n1,5\n2,2\n3,6\n", "dice", {2: 1, 5: 1, 6: 1}),
+        ("2d2", "face,left,right\n1,30,10\n2,20,40\n", "counts", {1: 30, 2: 20}),
+        ("d20", "Number,Hits\n" + lines(NEAR_FIVE.items()), "counts", NEAR_FIVE),
+        ("d20", lines((count, face) for face, count in NEAR_FIVE.items()), "counts", NEAR_FIVE),
+        ("d3", "Pips,Hits,Pct\n1,1,20%\n2,2,40%\n3,2,40%\n", "counts", {1: 1, 2: 2, 3: 2}),
+        ("d3", "x,A,B,All\n1,9,8,17\n2,5,4,9\n3,6,6,12\n", "counts", {1: 17, 2: 9, 3: 12}),
+        ("2d6", "# 1,5,2\n# 2,2,6\n", "dice", {2: 1, 5: 1}),
+        ("d2", "Pips,Hits,Off by\n1,8,-2\n2,12,2\n", "counts", {1: 8, 2: 12}),
+        ("d2", "Pips,Hits\n1,8\n2,12\n,20\n", "counts", {1: 8, 2: 12}),
+        ("d2", "who,1,2\nA,9,8\nB,7,6\nAll,16,14\n", "tallies", {1: 16, 2: 14}),
+        ("d2", "who,1,2\nA,9,8\nB,7,6\n,16,14\n", "tallies", {1: 16, 2: 14}),
+        ("d2", "trial,1,2\n1,9,8\n2,7,7\n3,16,15\n", "tallies", {1: 32, 2: 30}),
+        ("d6", "table,roll\nMain,5\n# 3,2\n# 3,5\n", "dice", {2: 1, 5: 2}),
+        ("d6", "round,roll\n1,5\n# 2,2\n3,5\n", "dice", {5: 2}),
+        ("2d6", "0,1\n5,2\n2,6\n5,5\n", "dice", {2: 1, 5: 2}),
+        ("d6", '{"columns": ["a"], "index": [0, 1], "data": [[5], [2]]}', "dice", {2: 1, 5: 1}),
+        ("2d2", "d1,d2,,Sum,N\n1,2,,2,1\n1,1,,3,2\n2,1,,4,1\n2,2,,,\n", "dice", {1: 2, 2: 2}),
         ("2d6", "Grp,Roll\n1,6-5\n1,4-3\n", "rolls", {4: 1, 6: 1}),
         ("d3", "Augen,count,level\n1,9,2\n2,8,3\n3,7,2\n", "counts", {1: 9, 2: 8, 3: 7}),
     ],
@@ -154,10 +171,10 @@ def test_each_layout_is_read_and_named(dice, text, layout, seen, audit):
         ("d6", "die,result\n1,4\n2,4\n1,6\n2,1\n"),
         ("d6", "grp,seen\n" + "1,4\n1,2\n1,6\n" * 2 + "2,4\n2,1\n2,3\n" * 2),
         ("2d6", "new_game,left,right,clock\n1,0,0,100\n0,3,4,112\n0,6,6,131\n1,0,0,10\n0,1,4,25\n"),
-        ("d20", "Roll,Total\n" + lines((face, 3 + face % 4) for face in range(1, 21))),
-        ("d20", lines((3 + face % 4, face) for face in range(1, 21))),
+        ("d20", "Try,Got\n" + lines((turn, 1 + turn * turn % 19) for turn in range(1, 21))),
+        ("2d2", "Face,O,E\n1,25,20\n2,15,20\n"),
         ("d3", "Face,O,E\n1,25,20\n2,17,20\n3,18,20\n"),
-        ("d3", "Face,Ann,Bo,Class total\n1,25,20,45\n2,17,20,37\n3,18,20,38\n"),
+        ("d3", "Face,Hits,Misses,Total\n1,25,35,60\n2,17,43,60\n3,18,42,60\n"),
         ("2d6", "n1,n2,n3,n4,n5,n6,cash\n25,17,18,26,17,17,347\n"),
         ("d20", "d20,d6\n17,3\n4,6\n11,1\n"),
         ("d6", "Which group?,What came up?\n" + "4,5\n3,2\n3,1\n4,6\n3,3\n4,4\n" * 4),
@@ -192,17 +209,17 @@ def test_a_log_with_no_one_reading_is_refused_and_each_offer_works(dice, text, a
         ("2d6", "n,d1,d2\n1,3,4\n2,6,1\nMax,6,4\n", {"skip": ["Max"]}, {3: 1, 6: 1}),
         ("2d6", "7\n4\nPart 2\n7\n", {"skip": ["Part 2"]}, {4: 1, 7: 2}),
         (
-            "d3",
-            "who,1,2,3\nA,9,8,7\nB,7,7,9\nAll,16,15,16\n",
-            {"skip": ["All"]},
-            {1: 16, 2: 15, 3: 16},
+            "d2",
+            "face,A,Total\n1,9,30\n2,5,21\n",
+            {"columns": "face,Total"},
+            {1: 30, 2: 21},
         ),
         ("2d6", "11\n12\n", {"layout": "totals"}, {11: 1, 12: 1}),
         ("d6", "roll\n3\nx\n5\nx\n", {"skip": ["x"]}, {3: 1, 5: 1}),
         ("d3", "#,Rolls\n1,2\n2,3\n3,2\n", {"columns": "Rolls"}, {2: 2, 3: 1}),
         ("d3", "#,Rolls\n1,2\n2,3\n3,2\n", {"columns": "#,Rolls"}, {1: 2, 2: 3, 3: 2}),
         ("d6", "Day,Night\n5,2\n5,6\n", {"columns": "Day,Night"}, {2: 1, 5: 2, 6: 1}),
-        ("2d2", "face,L,R\n1,30,10\n2,20,40\n", {"columns": "face,L,R"}, {1: 30, 2: 20}),
+        ("2d2", "face,L,R\n1,30,10\n2,20,45\n", {"columns": "face,L,R"}, {1: 30, 2: 20}),
         ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", {"skip": ["pips"]}, {3: 1, 6: 1}),
     ],
     ids=range(18),
@@ -362,12 +379,21 @@ def test_a_workbook_and_a_frame(tmp_path):
     assert [counts(each) for each in found.groups] == [{3: 1, 6: 1}, {2: 1}]
 
 
-def test_a_sheet_that_adds_up_the_others_is_not_counted_with_them(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "log.xlsx") as book:
-        for name, times in {"All": [9, 12], "Ann": [4, 5], "Bo": [5, 7]}.items():
-            sheet = book.add_worksheet(name)
-            sheet.write_column("A1", ["face", 1, 2])
-            sheet.write_column("B1", ["count", *times])
+def test_sheets_of_counts_are_added_unless_one_is_worked_out(tmp_path):
+    def save(**sheets):
+        with xlsxwriter.Workbook(tmp_path / "log.xlsx") as book:
+            for name, times in sheets.items():
+                sheet = book.add_worksheet(name)
+                sheet.write_column("A1", ["face", 1, 2])
+                sheet.write_column("B1", ["count", *times])
+
+    save(Ann=[4, 5], Bo=[5, 7])
+    assert simcasino.audit("d2", tmp_path / "log.xlsx").rolls == 21
+    for worked_out in ([4, 5], [6, 6]):
+        save(Ann=[4, 5], Other=worked_out)
+        with pytest.raises(InputError, match="sheet='Ann'"):
+            simcasino.audit("d2", tmp_path / "log.xlsx")
+    save(All=[9, 12], Ann=[4, 5], Bo=[5, 7])
     with pytest.raises(InputError, match=r"(?s)sheet='All'.*layout='counts' for all"):
         simcasino.audit("d2", tmp_path / "log.xlsx")
     assert simcasino.audit("d2", tmp_path / "log.xlsx", sheet="All").rolls == 21

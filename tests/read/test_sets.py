@@ -161,12 +161,16 @@ def test_a_table_that_could_run_either_way_is_refused_with_the_option(text, layo
         ("Red,Blue,Green\n1,2,3\n#DIV/0!,5,4\n", 'set:3: "#DIV/0!" is not a whole number'),
         ("Red,Blue\n1.0E+00,2.0E+00\n4,3\n", 'set:2: "1.0E.00" is not a whole number'),
         ("A,1,x,5\nB,2,3,6\nC,7,8,9", 'set:1: "x" is not a whole number'),
-        ("Die,a,b,Total\nRed,1,4,5\nBlue,2,3,5", "row or column may not be faces"),
+        ("Red,10,40,50\nBlue,20,35,55", "last number may be a total"),
+        ("Red,10,41,25\nBlue,20,34,27", "last number may be a total or a mean"),
+        ("Red,Blue,Both\n10,20,30\n40,35,75\n50,60,110", 'the die "Both" may hold totals'),
+        ("i,Red,Blue\n1,10,20\n2,40,30", 'the die "i" may only number the faces'),
+        ("1 10 40\n2 20 30", "first number may only number the dice"),
         ("d2 d4\n2 1\n5 3\n   4\n   6", "spaces do not show which dice"),
         ("A: 1, 4", "this has 1"),
-        ("A: 1, 4\nB: 2, 3\nSource: 2010", "(?s)may not be faces.*layout='rows' for 3"),
+        ("A: 1, 4\nB: 2, 3\nSource: 2010", "(?s)Source. may not belong.*layout='rows' for 3"),
         ("ABBA\nBAAB", "set:2: each line could be a set of its own"),
-        ("1 1 4\n2 2 3", "row or column may not be faces"),
+        ("1 1 4\n2 2 3", "first number may not belong"),
         ("\n".join(f"{n} {n + 20}" for n in range(12)), "layout='columns' for 2 dice"),
         ("[[1, 4], [2, true]]", "die 2 is not a list of whole numbers"),
     ],
@@ -180,5 +184,25 @@ def test_headings_and_sums_are_not_taken_for_faces():
     dice = [[1, 4, 6, 7], [2, 3, 5, 8]]
     for text in (",0,1,2,3\nA,1,4,6,7\nB,2,3,5,8\n", "Die 1\n1 4 6 7\nDie 2\n2 3 5 8\n"):
         assert list(read_set(text, "set.csv").dice.values()) == dice
-    with pytest.raises(InputError, match="row or column may not be faces"):
+    with pytest.raises(InputError, match="last number may be a total"):
         read_set("A,B\n1,2\n4,3\n6,5\n7,8\n18,18\n", "set.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("Die,a,b,Total\nRed,1,40,41\nBlue,2,30,32", '"Total" is not faces'),
+        ("Face,Red,Blue\n1,1,2\n2,40,30\nMean,20.5,16", '"Mean,20.5,16"'),
+        (",0,1\n0,1,40\n1,2,30", '",0,1"'),
+        ("Red,Blue\n1,2\n40,30", ""),
+    ],
+)
+def test_in_a_set_with_gaps_titles_say_what_is_not_faces(text, skipped):
+    found = read_set(text, "set.csv")
+    assert list(found.dice.values()) == [[1, 40], [2, 30]]
+    assert skipped in "".join(found.notes)
+
+
+def test_a_layout_takes_a_doubtful_edge_for_faces_and_says_so():
+    found = read_set("1 10 40\n2 20 30", "set", "rows")
+    assert (found.dice["A"], "may only number" in found.notes[0]) == ([1, 10, 40], True)

@@ -70,7 +70,8 @@ def _separator(top: str, spaces_part: bool) -> str:
     Lines with no letters cannot be titles, so if any of those has a separator, they alone decide.
     """
     every_line = [line.strip(" ") for line in re.sub(_QUOTED, "0", top).split("\n")]
-    filled = [line for line in every_line if line and not line.startswith("# ")]
+    filled = list(filter(None, every_line))
+    filled = [line for line in filled if not line.startswith("# ")] or filled
     bare = [line for line in filled if re.fullmatch(r"[\W\d]*\d *[\s;,|][\W\d]*", line)]
     cut = [line for line in filled if re.search(r"^\d+[\t;,|]|[\t;,|] *\d", line)]
     lines = bare or cut or [line for line in filled if re.search(r"\b\d", line)] or filled

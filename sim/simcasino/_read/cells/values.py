@@ -54,9 +54,8 @@ def _array_blocks(array: Any) -> Iterator[CellBlock]:
         rows = np.asarray(array[first : first + _ROWS_IN_BLOCK])
         numbers = rows.ravel().astype(float if rows.dtype.kind == "f" else np.int64, copy=False)
         widths = np.full(len(rows), rows[0].size)
-        yield CellBlock(
-            pl.Series(numbers).cast(pl.String), widths, first + 1 + np.arange(len(rows))
-        )
+        lines = first + 1 + np.arange(len(rows))
+        yield CellBlock(pl.Series(numbers).cast(pl.String), widths, lines)
 
 
 def _frame_blocks(frame: pl.DataFrame) -> Iterator[CellBlock]:
@@ -160,6 +159,8 @@ def json_tables(source: str, text: str, dice: int) -> list[CellTable]:
 
 def _tables_under(path: str, data: Any, others: list[str]) -> Iterator[tuple[str, Any]]:
     """Yield each list or object that is a table, with its path, and add the rest to `others`."""
+    if isinstance(data, dict) and _is_split(data):
+        data = [dict(zip(map(_cell, data["columns"]), row, strict=True)) for row in data["data"]]
     if isinstance(data, list) or _is_flat(data):
         yield path, data
         return
@@ -172,6 +173,17 @@ def _tables_under(path: str, data: Any, others: list[str]) -> Iterator[tuple[str
     else:
         for key, value in inner.items():
             yield from _tables_under(paths[key], value, others)
+
+
+def _is_split(data: dict[str, Any]) -> bool:
+    """Return whether it is a frame as pandas splits it: titles in "columns", rows in "data"."""
+    titles, rows = data.get("columns"), data.get("data")
+    if not (isinstance(titles, list) and isinstance(rows, list)):
+        return False
+    has_no_more = data.keys() <= {"columns", "index", "data"}
+    is_titled = len(set(map(_cell, titles))) == len(titles)
+    are_rows = all(isinstance(row, list) and len(row) == len(titles) for row in rows)
+    return has_no_more and is_titled and are_rows
 
 
 def _of_object(data: dict[str, Any], dice: int) -> tuple[Row, list[Any]]:

@@ -42,7 +42,8 @@ _NAME = re.compile(r"(?i)[^:=]*\w[^:=]*[:=]|\W*(?:(?:die|dice|player) ?#?\w+|#\d
 _ORNAMENTS = " *\"'`-{}[]()|,:="
 # The first titles that say that a column names the dice, and that it numbers the faces.
 _OF_DICE = ("die", "dice", "player", "name")
-_OF_FACES = ("face", "side", "number", "value", "roll", "#", "")
+_OF_FACES = ("face", "side", "number", "value", "roll", "index", "no", "#", "")
+_SUMMARY = re.compile(r"(?i)totals?|sums?|means?|averages?")
 
 
 @dataclass(frozen=True)
@@ -118,18 +119,45 @@ def read_set(text: str, source: str, layout: str | None = None) -> DiceSet:
 
 def _set_in_table(table: "CellTable", layout: str | None) -> DiceSet:
     """Return the one set that the table can be read as."""
-    rows = [(block.row(i), block.lines[i]) for block in table.blocks for i in range(len(block))]
-    filled = sorted({n for row, _ in rows if row[1:] for n, cell in enumerate(row) if cell})
+    lines, notes = _lines_without_summaries(table)
+    found = _as_word(lines, table.place())
+    if not found:
+        titles = list(takewhile(lambda line: not line.has_faces, lines))
+        if len(titles) == len(lines):
+            raise InputError(f"there are no dice here. {_FORMS}", table.place())
+        found = _as_rows_or_columns(titles, lines[len(titles) :], layout)
+    return replace(found, notes=(*found.notes, *notes))
+
+
+def _lines_without_summaries(table: "CellTable") -> tuple[list[_SetLine], list[str]]:
+    """Return the lines, less empty columns and whatever is titled as "Total" is; and notes."""
+    rows = {block.lines[i]: block.row(i) for block in table.blocks for i in range(len(block))}
+    filled, summaries = set[int](), dict[int, str]()
+    width = max(map(len, rows.values()), default=0)
+    for row in rows.values():
+        is_aligned = len(row) == width and not table.by_spaces
+        for column, cell in enumerate(row if len(row) > 1 else []):
+            if cell:
+                filled.add(column)
+            if _SUMMARY.fullmatch(cell) and any(row[:column]) and is_aligned:
+                summaries[column] = cell
+    kept = sorted(filled - summaries.keys())
     lines = [
-        _SetLine([row[number] for number in filled if number < len(row)] or row, line, table)
-        for row, line in rows
+        _SetLine([row[column] for column in kept if column < len(row)] or row, number, table)
+        for number, row in rows.items()
         if re.search(r"[^\W_]", "".join(row))
     ]
-    if word := _as_word(lines, table.place()):
-        return word
-    titles = list(takewhile(lambda line: not line.has_faces, lines))
-    if not (body := lines[len(titles) :]):
-        raise InputError(f"there are no dice here. {_FORMS}", table.place())
+    sums = [line for line in lines if _SUMMARY.fullmatch(line.name)]
+    notes = _passed_over(sums)
+    for title in summaries.values():
+        notes.append(Notice(f'The column "{title}" is not faces, and was skipped.', "set_reading"))
+    return [line for line in lines if line not in sums], notes
+
+
+def _as_rows_or_columns(
+    titles: list[_SetLine], body: list[_SetLine], layout: str | None
+) -> DiceSet:
+    """Return the set, or refuse it with the layouts that would read it, the fewest dice first."""
     layouts = [layout] if layout else _possible_layouts(titles, body)
     found, errors = {}, []
     for name in layouts:
@@ -141,11 +169,17 @@ def _set_in_table(table: "CellTable", layout: str | None) -> DiceSet:
         raise errors[0]
     if len(layouts) > 1 and "columns" in found:
         cause = "nothing says whether a die is a row or a column."
-    elif not layout and _has_a_stray_edge(list(found[layouts[0]].dice.values())):
-        cause = "a first or last row or column may not be faces. If it is not, remove it."
     else:
-        return found[layouts[0]]
-    cause += "\nIt begins:" + "".join(f"\n  {line.text[:70]}" for line in lines[:3]) + "\nGive:"
+        only = found[layouts[0]]
+        stray = _stray_edge(only.dice, layouts[0], rows_have_names=bool(body[0].name))
+        if not stray:
+            return only
+        if layout:
+            note = Notice(f"Every number was read as a face, though {stray}.", "set_reading")
+            return replace(only, notes=(*only.notes, note))
+        cause = f"{stray}. Remove whatever is not faces."
+    cause += "\nIt begins:" + "".join(f"\n  {line.text[:70]}" for line in (titles + body)[:3])
+    cause += "\nTo read every number as a face, give:"
     for name, each in sorted(found.items(), key=lambda item: len(item[1].dice)):
         offer = f" for {len(each.dice)} dice, with {each.form}"
         cause += Message("\n  ", Argument("layout", value=name), offer)
@@ -168,15 +202,46 @@ def _possible_layouts(titles: list[_SetLine], body: list[_SetLine]) -> list[str]
     return ["rows", "columns"] if is_unclear else ["columns"]
 
 
-def _has_a_stray_edge(dice: list[list[int]]) -> bool:
-    """Return whether the faces are 1, 2, 3, ... only once an outer row or column is taken away.
+def _stray_edge(named: dict[str, list[int]], layout: str, rows_have_names: bool) -> str | None:
+    """Return words for an outer row or column that can be explained as something else, if any.
 
-    So they are if round numbers, a column of totals or such as "Source: 2010" were taken in.
+    It may hold the sums or the means of the others, or number them. Or the faces may be 1, 2, 3 and
+    so on only without it, as when "Source: 2010" is taken for a die.
     """
-    trimmed = (dice[1:], dice[:-1], [die[1:] for die in dice], [die[:-1] for die in dice])
-    sets = [each for each in trimmed if len(each) > 1 and min(map(len, each)) > 1]
-    has_a_run = any(_counts_up(sorted(chain(*each))) for each in sets)
-    return has_a_run and not _counts_up(sorted(chain(*dice)))
+    names, dice = list(named), list(named.values())
+    if _counts_up(sorted(chain(*dice))):
+        return None
+    for end, which, inner in ((-1, "last", slice(-1)), (0, "first", slice(1, None))):
+        a_die, a_face = f'the die "{names[end]}"', f"each die's {which} number"
+        other_dice, other_faces = dice[inner], [die[inner] for die in dice]
+        if _sums_up(dice[end], list(zip(*other_dice, strict=False))):
+            return f"{a_die} may hold totals or means"
+        if _sums_up([die[end] for die in dice], other_faces):
+            return f"{a_face} may be a total or a mean"
+        for what, rest in ((a_die, other_dice), (a_face, other_faces)):
+            if _could_be_a_set(rest) and _counts_up(sorted(chain(*rest))):
+                return f"{what} may not belong to the set"
+    if rows_have_names:
+        return None
+    if _counts_up(dice[0]) and _could_be_a_set(dice[1:]):
+        return f'the die "{names[0]}" may only number the faces'
+    firsts, rest = [die[0] for die in dice], [die[1:] for die in dice]
+    if layout == "rows" and _counts_up(firsts) and _could_be_a_set(rest):
+        return "each die's first number may only number the dice"
+    return None
+
+
+def _could_be_a_set(dice: list[list[int]]) -> bool:
+    return len(dice) > 1 and min(map(len, dice)) > 1
+
+
+def _sums_up(edge: list[int], beside: Sequence[Sequence[int]]) -> bool:
+    """Return whether each number is the sum, or each the rounded mean, of the faces beside it."""
+    if len(edge) != len(beside) or not all(beside) or all(len(set(faces)) == 1 for faces in beside):
+        return False
+    pairs = list(zip(edge, beside, strict=True))
+    are_means = all(abs(number - sum(faces) / len(faces)) < 1 for number, faces in pairs)
+    return are_means or all(number == sum(faces) for number, faces in pairs)
 
 
 def _counts_up(cells: Sequence[object]) -> bool:
@@ -199,7 +264,7 @@ def _as_rows(titles: list[_SetLine], body: list[_SetLine]) -> DiceSet:
         if dice[-1][1]:
             notes.append(f'Line {line.number} has no name, so it goes on with "{dice[-1][0]}".')
         dice[-1][1].extend(faces)
-    is_numbered = titles and titles[-1].corner in _OF_DICE and not dice[0][0]
+    is_numbered = titles and titles[-1].corner in (*_OF_DICE, "") and not dice[0][0]
     if is_numbered and _counts_up([faces[:1] and faces[0] for _, faces in dice]):
         dice = [(f"Die {faces[0]}", faces[1:]) for _, faces in dice]
     return _set(dice, "a row for each die", body[0].place, notes)

@@ -4,7 +4,8 @@
 2. Only the titles in one short list mean anything.                              titles
 3. A column is in play unless its title or its cells rule it out.                table
 4. A plan is a layout that gives a part to every column in play.                 plans, layouts
+   It adds columns up unasked only if their titles or a test say they are alike. pooling
 5. Its test is to read the rows. One that cannot be a roll is left out and
-   counted, and any other that does not fit puts the plan out.                   rows, counts
+   counted, and any other that does not fit puts the plan out.                   rows, rolls, counts
 6. One survivor is used. Else the log is refused, with options that were tried.  choosing, read
 """

@@ -5,17 +5,20 @@ way, by choosing again as if the user had given it.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from simcasino._errors import Argument, InputError, Message, Place, first_few
-from simcasino._read.logs.counts import CountsReader
-from simcasino._read.logs.layouts import Pick, chance_if_fair, every_plan, plans_for
+from simcasino._read.logs.counts import CountsReader, is_symmetric
+from simcasino._read.logs.layouts import Pick, every_plan, plans_for
 from simcasino._read.logs.meanings import KINDS, clean, is_date, quoted
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
-from simcasino._read.logs.rows import MarkedRow, RollsReader, text_of
-from simcasino._read.logs.table import LogTable, named
+from simcasino._read.logs.pooling import chance_if_fair
+from simcasino._read.logs.rolls import RollsReader
+from simcasino._read.logs.rows import MarkedRow, text_of
+from simcasino._read.logs.table import LogColumn, LogTable, named
 
 # How much a refusal shows, and how much it tries.
 _SHOWN_ROWS, _SHOWN_CHARACTERS = 3, 70
@@ -30,7 +33,7 @@ def reader_for(table: LogTable, plan: ReadingPlan, way: LogOptions) -> RollsRead
 def choose_for_each(sheets: list[LogTable], options: LogOptions) -> list[ReadingPlan]:
     """Return a plan for each sheet, if they are laid out alike.
 
-    Sheets of counts are added up only on request, since one of them may be the sum of the others.
+    Where a sheet of counts may be worked out from others, they are added up only on request.
     """
     offers: list[str | Argument] = []
     added_up: list[str | Argument] = []
@@ -39,6 +42,8 @@ def choose_for_each(sheets: list[LogTable], options: LogOptions) -> list[Reading
         if len({(plan.layout, plan.kind) for plan in plans}) == 1:
             is_asked = options.columns or options.layout or options.by
             if is_asked or len(plans) == 1 or not plans[0].amounts:
+                return plans
+            if _may_be_added(sheets, plans, options):
                 return plans
             added_up += ("\n  ", Argument("layout", value=plans[0].layout), " for all, added up")
     for sheet in sheets:
@@ -49,6 +54,23 @@ def choose_for_each(sheets: list[LogTable], options: LogOptions) -> list[Reading
     cause = Message(f"its sheets may not hold the same thing: {names}. Give ", Argument("sheet"))
     remedy = Message(", or one of:", *offers, *added_up) if offers else "."
     raise InputError(cause + remedy, Place(sheets[0].cells.source))
+
+
+def _is_worked_out(tally: Counter[object], others: list[Counter[object]]) -> bool:
+    """Return whether a sheet's counts may be expected ones, a copy, or a sum of other sheets'."""
+    is_a_sum = sum(other <= tally for other in others) > 1
+    return is_a_sum or tally in others or is_symmetric(list(tally.values()))
+
+
+def _may_be_added(sheets: list[LogTable], plans: list[ReadingPlan], options: LogOptions) -> bool:
+    """Return whether every sheet of counts has been counted, so far as can be told."""
+    tallies = []
+    for sheet, plan in zip(sheets, plans, strict=True):
+        groups = CountsReader(sheet, plan, options).tallies([sheet.first_block])
+        tallies.append(sum(chain(*groups.values()), Counter[object]()))
+    return not any(
+        _is_worked_out(own, tallies[:i] + tallies[i + 1 :]) for i, own in enumerate(tallies)
+    )
 
 
 def _choose(table: LogTable, options: LogOptions) -> ReadingPlan:
@@ -121,7 +143,7 @@ def refusal(error: InputError, table: LogTable, options: LogOptions) -> InputErr
     offers = list(_offers(table, plans, options))
     if not (options.columns or _fitting(table, options)[1:]):
         ways = (replace(options, columns=tuple(c.name for c in pick)) for pick in _picks(table))
-        others = (plan for way in islice(ways, _MOST_TRIED) for plan in plans_for(table, way)[:1])
+        others = (plan for way in islice(ways, _MOST_TRIED) for plan in _likeliest(table, way))
         offers += islice(_offers(table, others, options), _MOST_OFFERS)
         offers += _offers(table, every_plan(table, options), options)
 
@@ -131,29 +153,50 @@ def refusal(error: InputError, table: LogTable, options: LogOptions) -> InputErr
         lines += ("It begins:", *(f"  {', '.join(row)[:_SHOWN_CHARACTERS]}" for row in rows))
     if distinct := {plan.description(): offer for plan, offer in offers}:
         lines += ("Give:" if len(distinct) == 1 else "Give one of:", *distinct.values())
-    return InputError(Message(*[part for line in lines for part in ("\n", line)][1:]), error.place)
+    later_lines = [Message("\n", line) for line in lines[1:]]
+    return InputError(Message(lines[0], *later_lines), error.place)
+
+
+def _likeliest(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
+    """Return a plan that fits with no pooling, or else the first, which `skip` may make fit."""
+    fitting = [plan for plan in _fitting(table, options) if not plan.is_pooled]
+    return (fitting or plans_for(table, options))[:1]
 
 
 def _picks(table: LogTable) -> Iterator[Pick]:
-    """Yield some columns, likeliest first: a table's two, one for each die, one, or a sort."""
-    dice = len(table.reader.dice)
+    """Yield the choices of columns to try as offers, with the likeliest first."""
     columns = table.in_play() or [each for each in table.columns if each.has_a_roll]
-    keys = [each for each in columns if each.lists_values() or each.role == "face"]
-    yield from ([key, each] for key in keys for each in columns if each not in keys)
+    lists = [each for each in columns if each.lists_values() or each.role == "face"]
+    amounts = [each for each in columns if each not in lists]
+    yield from ([values, each] for values in lists for each in amounts)
     if len(table.sample) < 2 and not table.header:  # on one line, columns mean nothing
         return
     rolled = [c for c in columns if c.has_a_roll and not (c.numbers_rounds() or c.lists_values())]
-    if any(key.role == "face" and key.lists_values() for key in keys):  # the rest are its counts
+    if any(each.role == "face" and each.lists_values() for each in lists):  # the rest are counts
         rolled = [each for each in rolled if each.role == "result"]
+    yield from _picks_of_rolls(rolled, table)
+    if not (rolled or lists) and len(table.reader.dice) == 1 and columns:
+        yield columns[:1]
+
+
+def _picks_of_rolls(columns: list[LogColumn], table: LogTable) -> Iterator[Pick]:
+    """Yield neighbours with a die in each; then each column alone; then those of one role."""
+    dice = len(table.reader.dice)
     if dice > 1:
-        yield from (rolled[first : first + dice] for first in range(len(rolled) - dice + 1))
-        rolled = [each for each in rolled if each.role != "die" and not each.has_only("faces")]
-    own_die = f"d{len(table.reader.faces)}"
-    rolled.sort(key=lambda each: (each.title.lower() != own_die, -chance_if_fair(each)))
-    yield from ([each] for each in rolled or (columns[:1] if dice == 1 and not keys else []))
-    whole = [c for c in rolled if any(map(c.has_only, KINDS)) and not re.match(r"[dD]\d", c.title)]
-    for role in dict.fromkeys(each.role for each in whole):
-        yield sorted((each for each in whole if each.role == role), key=lambda each: each.number)
+        for first in range(len(columns) - dice + 1):
+            yield columns[first : first + dice]
+        columns = [each for each in columns if each.role != "die" and not each.has_only("faces")]
+
+    def doubt_of(column: LogColumn) -> tuple[bool, float]:
+        is_the_games_die = column.title.lower() == f"d{len(table.reader.faces)}"
+        return not is_the_games_die, -chance_if_fair(column)
+
+    ranked = sorted(columns, key=doubt_of)
+    yield from ([each] for each in ranked)
+    all_rolls = [each for each in ranked if any(map(each.has_only, KINDS))]
+    runs = [each for each in all_rolls if not re.match(r"[dD]\d", each.title)]
+    for role in dict.fromkeys(each.role for each in runs):
+        yield [each for each in columns if each in runs and each.role == role]
 
 
 def _offers(

@@ -4,25 +4,26 @@ No plan picks among columns that could all be rolls. That is for the user, who n
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from simcasino._read.logs.meanings import KINDS, CellKind, is_a_fraction, is_number, whole
+from simcasino._read.logs.meanings import KINDS, CellKind, is_a_fraction, is_number
 from simcasino._read.logs.plans import POOLED, LogOptions, ReadingPlan
-from simcasino._read.logs.table import COLUMN, LogColumn, LogTable, is_no_accident
-from simcasino._read.logs.titles import names_a_section, value_named, words_in
+from simcasino._read.logs.pooling import (
+    are_like_rolls,
+    is_total_of,
+    pools_unasked,
+    rows_with_one_sum,
+)
+from simcasino._read.logs.table import CHANCE, LogColumn, LogTable, values_in_titles
+from simcasino._read.logs.titles import value_named
 
 Pick = Sequence[LogColumn]
-
-_LEVEL = 0.02  # of the test before a pooling. It is high, since a refusal costs only an option.
 
 
 def plans_for(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
     """Return the plans that may be taken. One that pools unasked must pass for like rolls."""
     plans = every_plan(table, options)
-    return [p for p in plans if not pools_unasked(p, table, options) or _are_like_rolls(p, table)]
+    return [p for p in plans if not pools_unasked(p, table, options) or are_like_rolls(p, table)]
 
 
 def every_plan(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
@@ -34,48 +35,118 @@ def every_plan(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
             return list(_one_to_a_row(pick, options))
     listed, rolled = ([pick], [pick]) if pick else map(_with_and_without_index, _in_play(table))
     tables = [plan for each in listed for plan in _tables(each, table, options)]
-    plans = [plan for each in rolled for plan in _rolls(each, table, options)]
+    logs = [plan for each in rolled for plan in _rolls(each, table, options)]
     if options.layout:
         layouts = ("counts", "tallies") if options.layout == "counts" else (options.layout,)
-        return [plan for plan in (*plans, *tables) if plan.layout in layouts]
+        return [plan for plan in logs + tables if plan.layout in layouts]
     # A column that could be counts must not be passed over because its numbers are no rolls.
     counts = {each for plan in tables for each in plan.amounts}
-    plans = [plan for plan in plans if counts <= set(plan.used)]
-    return sorted((*plans, *tables), key=lambda plan: plan.is_pooled)
+    logs = [plan for plan in logs if counts <= set(plan.used)]
+    evidence = max(map(_evidence_for_counts, tables), default=0)
+    if evidence > -math.log(CHANCE):
+        return tables
+    plans = tables + logs if evidence > 0 else logs + tables
+    return sorted(plans, key=lambda plan: plan.is_pooled)
+
+
+def _evidence_for_counts(plan: ReadingPlan) -> float:
+    """Return the log of how much likelier a die is to give these numbers as counts than as rolls.
+
+    Beside 1 to 20, twenty numbers may be a d20's counts or twenty numbered rolls. Counts keep near
+    their mean, with a multinomial chance, and rolls do not. It is 0 where there is no such doubt.
+    """
+    die, *other_dice = plan.amounts[0].reader.dice
+    if other_dice or len(plan.values) != 1 or len(plan.amounts) != 1:
+        return 0
+    faces, counts = plan.values[0].numbers, plan.amounts[0].numbers
+    could_be_both = len(faces) == len(counts) and set(counts) <= set(faces) == set(die.ways)
+    if not could_be_both or min(counts) < 0:
+        return 0
+    log_chance = {face: math.log(ways / die.total_ways) for face, ways in die.ways.items()}
+    as_counts = math.lgamma(sum(counts) + 1)
+    for face, count in zip(faces, counts, strict=True):
+        as_counts += count * log_chance[face] - math.lgamma(count + 1)
+    return as_counts - sum(log_chance[roll] for roll in counts)
 
 
 def _in_play(table: LogTable) -> tuple[Pick, Pick]:
     """Return the columns that could be part of a table of counts, and those that could be rolls.
 
     Where known titles give all that a layout needs, no column under another title is in play.
-    Beside any title of rolls, an unknown one is in play only if every cell of it could be a roll.
     """
-    columns = table.in_play()
-    if headed := _values_in_titles(table.columns):
+    if headed := values_in_titles(table.columns):
         return headed, headed
-    rest = [each for each in columns if not _has_shares(each)]
-    if [each.lists_values() for each in rest[-2:]] == [True, False] and rest[-1].distinct[1:]:
-        columns = rest  # values and their counts, from which any shares were worked out
-    dice = [each for each in columns if each.role in ("die", "face")]
-    totals = [each for each in columns if each.role == "total"]
+    columns = _without_a_side_table(table)
+    worked_out = _worked_out_from_counts(columns)
+    columns = [each for each in columns if each not in worked_out]
     if amounts := _titled_amounts(columns):
-        keys = [c for c in columns if c.has_a_roll and c.role not in ("count", "share")]
-        lists = [each for each in keys if each.lists_values() and each.cells == each.distinct]
-        best = dice or totals or lists or keys
-        return [each for each in keys if each in best or each.role == "result"] + amounts, []
+        return _what_is_counted(columns) + amounts, []
+    if any(_are_percentages_of(columns[-1], each) for each in worked_out):
+        return columns, []
+    dice = _titled(columns, "die", "face")
     if len(dice) == len(table.reader.dice) > 1:
-        return [], dice + totals
+        return [], dice + _titled(columns, "total")
+    return columns, _could_be_rolls(columns, table)
+
+
+def _titled(columns: Pick, *roles: str) -> list[LogColumn]:
+    """Return the columns whose titles give them one of these roles."""
+    return [each for each in columns if each.role in roles]
+
+
+def _without_a_side_table(table: LogTable) -> Pick:
+    """Return the columns in play, less any counts that an empty column parts from titled dice."""
+    columns = table.in_play()
+    gap = next((c.number for c in table.columns[1:] if not (c.title or c.cells)), 0)
+    left = [each for each in columns if each.number < gap]
+    right = [each for each in columns if each.number > gap]
+    has_every_die = len(_titled(left, "die")) == len(table.reader.dice) > 1
+    is_a_summary = _titled_amounts(right) and any(each.lists_values() for each in right)
+    return left if has_every_die and is_a_summary else columns
+
+
+def _worked_out_from_counts(columns: Pick) -> Pick:
+    """Return the columns of shares, differences or totals, if the rest are values and counts."""
+    worked_out = [each for each in columns if _has_shares(each) or _has_differences(each)]
+    rest = [each for each in columns if each not in worked_out]
+    if len(rest) < 2:
+        return []
+    if rest[0].lists_values() and is_total_of(rest[-1], rest[1:-1]):
+        return [*worked_out, rest[-1]]
+    *_, values, counts = rest
+    are_counts = len(counts.distinct) > 1 and not counts.lists_values()
+    return worked_out if values.lists_values() and are_counts else []
+
+
+def _are_percentages_of(counts: LogColumn, column: LogColumn) -> bool:
+    """Return whether a column says that it has shares, and has one for each different count."""
+    pairs = set(zip(counts.every, column.every, strict=True))
+    is_marked = column.role == "share" or column.cells[0].endswith("%")
+    return is_marked and len(pairs) == len(counts.distinct) == len(column.distinct)
+
+
+def _what_is_counted(columns: Pick) -> list[LogColumn]:
+    """Return the columns that say what titled counts are of: by their titles, or by their cells."""
+    keys = [each for each in columns if each.has_a_roll and each.role not in ("count", "share")]
+    lists = [each for each in keys if each.lists_values() and each.cells == each.distinct]
+    best = _titled(columns, "die", "face") or _titled(columns, "total") or lists or keys
+    return [each for each in keys if each in best or each.role == "result"]
+
+
+def _could_be_rolls(columns: Pick, table: LogTable) -> Pick:
+    """Return the columns with rolls. Beside a known title, an unknown one must have only rolls."""
+    dice = _titled(columns, "die", "face")
     rolled = [c for c in columns if c in dice or (c.has_a_roll and not c.numbers_rounds())]
-    if any(each.role != "unknown" for each in rolled):
-        faces = sum(each.has_only("faces") for each in rolled)
-        kinds = KINDS if faces >= len(table.reader.dice) else table.reader.kinds
-        rolled = [c for c in rolled if c.role != "unknown" or any(map(c.has_only, kinds))]
-    return columns, rolled
+    if all(each.role == "unknown" for each in rolled):
+        return rolled
+    has_each_die = sum(each.has_only("faces") for each in rolled) >= len(table.reader.dice)
+    kinds = KINDS if has_each_die else table.reader.kinds
+    return [each for each in rolled if each.role != "unknown" or any(map(each.has_only, kinds))]
 
 
 def _with_and_without_index(pick: Pick) -> list[Pick]:
     """Return the columns, and if the first may only number the rows, the rest of them as well."""
-    if len(pick) > 1 and pick[0].counts_up() and not _values_in_titles(pick):
+    if len(pick) > 1 and pick[0].counts_up() and not values_in_titles(pick):
         return [pick, pick[1:]]
     return [pick] if pick else []
 
@@ -87,17 +158,16 @@ def _titled_amounts(columns: Pick) -> list[LogColumn]:
     return [each for each in counts if not shares or len(each.distinct) > 1] or shares
 
 
-def _values_in_titles(columns: Pick) -> Pick:
-    """Return the columns whose titles name every face or every total, or none if they do not."""
-    reader = columns[0].reader
-    headed = [each for each in columns if reader.may_be_a_roll(value_named(each.title))]
-    return headed if reader.kind_listed([value_named(each.title) for each in headed]) else []
-
-
 def _has_shares(column: LogColumn) -> bool:
     """Return whether it has shares. Under "count", 1.530 may have a point for its thousands."""
     fractions = filter(is_a_fraction, column.distinct)
     return column.role == "share" or any(c[0] in "0." or column.role != "count" for c in fractions)
+
+
+def _has_differences(column: LogColumn) -> bool:
+    """Return whether it has numbers below 0, under no known title, and is no list of values."""
+    is_signed = min(column.numbers, default=0) < 0
+    return is_signed and column.role == "unknown" and not column.lists_values()
 
 
 def _best_kinds(columns: Pick, kinds: Sequence[CellKind] = ()) -> list[CellKind]:
@@ -109,7 +179,8 @@ def _best_kinds(columns: Pick, kinds: Sequence[CellKind] = ()) -> list[CellKind]
 
 def in_order_of_dice(columns: Pick) -> Pick:
     """Return a column for each die: by name or by number, if the titles give every one."""
-    for places, first in (([c.die for c in columns], 0), ([c.title_number for c in columns], 1)):
+    by_name, by_number = [each.die for each in columns], [each.title_number for each in columns]
+    for places, first in ((by_name, 0), (by_number, 1)):
         if set(places) == set(range(first, first + len(columns))):
             return [columns[places.index(first + die)] for die in range(len(columns))]
     return columns
@@ -137,12 +208,11 @@ def _rolls(pick: Pick, table: LogTable, options: LogOptions) -> Iterator[Reading
 
 def _one_to_a_row(pick: Pick, options: LogOptions) -> Iterator[ReadingPlan]:
     """Yield the layouts dice, rolls and totals. A total with no title is first or last."""
-    dice, titled = len(pick[0].reader.dice), [each for each in pick if each.role == "total"]
+    dice, titled = len(pick[0].reader.dice), _titled(pick, "total")
+    is_one_die = pick[0].role in ("die", "face") and pick[0].has_only("faces")
     if len(pick) == 1 and (titled or options.layout == "totals"):
         yield ReadingPlan("totals", "totals", pick)
-    elif len(pick) == 1 < dice and not (
-        pick[0].role in ("die", "face") and pick[0].has_only("faces")
-    ):
+    elif len(pick) == 1 < dice and not is_one_die:
         yield from (ReadingPlan(kind, kind, pick) for kind in _best_kinds(pick))
     ends = [c for c in (pick[-1], pick[0]) if dice > 1 and c.role != "die" and c.has_only("totals")]
     totals: Sequence[LogColumn | None] = titled[:1] or [None, *ends]
@@ -157,24 +227,34 @@ def _one_to_a_row(pick: Pick, options: LogOptions) -> Iterator[ReadingPlan]:
 
 def _tables(pick: Pick, table: LogTable, options: LogOptions) -> Iterator[ReadingPlan]:
     """Yield the layouts counts, shares and tallies, with the values along the top or down."""
-    reader = table.reader
     if plan := _values_along_the_top(pick, table, options):
         yield plan
         return
-    keys: list[Pick] = [[each] for each in pick if each.lists_values()]
-    if titled := _titled_amounts(pick):
-        keys = [in_order_of_dice([each for each in pick if each not in titled])]
-    elif not keys and (options.layout or pick[0].role == "face"):
-        keys = [pick[:1]] if options.layout or pick[0].cells == pick[0].distinct else []
-    for key in keys:
-        amounts = [each for each in pick if each not in key]
-        if not amounts or len(key) not in (1, len(reader.dice)):
-            continue
-        kind = "totals" if key[0].role == "total" else reader.kind_listed(key[0].distinct)
-        kind = "faces" if len(key) == len(reader.dice) or key[0].role == "face" else kind
-        are_shares = options.layout == "shares" or all(map(_has_shares, amounts))
-        for each in [kind] if kind else _best_kinds(key, KINDS):
-            yield ReadingPlan("shares" if are_shares else "counts", each, key, amounts)
+    for values in _values_down_the_side(pick, options):
+        amounts = [each for each in pick if each not in values]
+        if amounts and len(values) in (1, len(table.reader.dice)):
+            are_shares = options.layout == "shares" or all(map(_has_shares, amounts))
+            for kind in _kinds_counted(values):
+                yield ReadingPlan("shares" if are_shares else "counts", kind, values, amounts)
+
+
+def _values_down_the_side(pick: Pick, options: LogOptions) -> list[Pick]:
+    """Return each choice of the columns that say what is counted. The rest say how often."""
+    if amounts := _titled_amounts(pick):
+        return [in_order_of_dice([each for each in pick if each not in amounts])]
+    if lists := [each for each in pick if each.lists_values()]:
+        return [[each] for each in lists]
+    has_each_face_once = pick[0].role == "face" and pick[0].cells == pick[0].distinct
+    return [pick[:1]] if options.layout or has_each_face_once else []
+
+
+def _kinds_counted(values: Pick) -> list[CellKind]:
+    """Return what a table's values may be: by their title, or else by their cells."""
+    first = values[0]
+    if len(values) == len(first.reader.dice) or first.role == "face":
+        return ["faces"]
+    kind = "totals" if first.role == "total" else first.reader.kind_listed(first.distinct)
+    return [kind] if kind else _best_kinds(values, KINDS)
 
 
 def _values_along_the_top(pick: Pick, table: LogTable, options: LogOptions) -> ReadingPlan | None:
@@ -183,20 +263,16 @@ def _values_along_the_top(pick: Pick, table: LogTable, options: LogOptions) -> R
     Under other titles they are the faces in order, if the rows add up alike or hold no rolls.
     """
     reader, first = table.reader, table.columns[0]
-    amounts = _values_in_titles(pick)
+    amounts = values_in_titles(pick)
     headed = [value_named(each.title) for each in amounts]
     if not amounts:
         amounts, headed = pick, list(map(str, reader.dice[0].ways))
-        may_be_rolls = any(each.has_a_roll for each in pick) and _rows_with_one_sum(pick) < 2
+        may_be_rolls = any(each.has_a_roll for each in pick) and rows_with_one_sum(pick) < 2
         if len(pick) != len(headed) or (may_be_rolls and options.layout != "tallies"):
             return None
     kind = reader.kind_listed(headed) or "faces"
-    if (
-        len(reader.dice) == 2
-        and kind == "faces"
-        and first in table.in_play()
-        and first.lists_values()
-    ):
+    has_values_down_the_side = first in table.in_play() and first.lists_values()
+    if len(reader.dice) == 2 and kind == "faces" and has_values_down_the_side:
         return ReadingPlan("counts", kind, [first], amounts, headed)
     if first.role == "face" and first.lists_values():  # so the titles number sets, and not faces
         return None
@@ -204,58 +280,3 @@ def _values_along_the_top(pick: Pick, table: LogTable, options: LogOptions) -> R
     if options.layout == "shares" or any(is_a_fraction(each.every[0]) for each in amounts):
         layout = "shares"
     return ReadingPlan(layout, kind, [], amounts, headed)
-
-
-def pools_unasked(plan: ReadingPlan, table: LogTable, options: LogOptions) -> bool:
-    """Return whether the plan adds up columns that neither the user nor the titles call alike."""
-    pool = plan.values if plan.is_pooled else plan.amounts
-    is_asked = options.columns or options.layout or table.by == COLUMN
-    is_one_line = plan.is_pooled and len(table.sample) == 1 and not table.header
-    if is_asked or is_one_line or plan.headed or len(pool) < 2:
-        return False
-    if all(each.role in ("die", "count") for each in pool):  # d1 and d2 are alike; d4 and d6 not
-        return any((each.title_number or 0) > len(pool) for each in pool)
-    stems = {tuple(words_in(each.title)[:-1]) for each in pool}
-    is_a_series = all(each.title_number and names_a_section(each.title) for each in pool)
-    return not (is_a_series and len(stems) == 1)
-
-
-def _are_like_rolls(plan: ReadingPlan, table: LogTable) -> bool:
-    """Return whether a pool is of rolls under titles of one sort, and each could be fair dice."""
-    pool = plan.values
-    if not plan.is_pooled or len({each.role for each in pool}) > 1 or pool[0].role == "die":
-        return False
-    if any(each.lists_values() or value_named(each.title) != each.title for each in pool):
-        return False
-    if not all(c in pool or c.counts_up() or c.numbers_rounds() for c in table.in_play()):
-        return False  # beside numbers that are no rolls, these may be rolls only by chance
-    rows = _rows_with_one_sum(pool)  # as tallies have
-    if rows > 1 and (_values_in_titles(pool) or is_no_accident(rows - 1, pool[0].reader)):
-        return False
-    return plan.kind == "rolls" or min(map(chance_if_fair, pool)) > _LEVEL / len(pool)
-
-
-def chance_if_fair(column: LogColumn) -> float:
-    """Return a bound on the chance that fair faces, or totals, would be as confined as these.
-
-    A stake keeps to few values: n rolls keep to some k of v values with a chance p^n for each of
-    the C(v, k) sets. A smaller die keeps to a range: if its ends span a chance r, n rolls lie as
-    close together with a chance of at most n r^(n-1) - (n-1) r^n.
-    """
-    reader, kind = column.reader, column.reader.kinds[0]
-    ways: Mapping[Any, float] = reader.dice[0].ways if kind == "faces" else reader.totals
-    chances = np.array(list(ways.values()), float) / sum(ways.values())
-    seen = {reader.meaning(cell, kind) for cell in column.distinct}
-    places, n = [place for place, value in enumerate(ways) if value in seen], len(column.cells)
-    if not places:
-        return 1.0
-    r = chances[places[0] : places[-1] + 1].sum()
-    log_few = math.log(math.comb(len(ways), len(places))) + n * math.log(chances[places].sum())
-    return float(min(n * r ** (n - 1) - (n - 1) * r**n, math.exp(min(log_few, 0))))
-
-
-def _rows_with_one_sum(columns: Pick) -> int:
-    """Return how many rows there are if they all add up to the same, and else 0."""
-    rows = zip(*(column.every for column in columns), strict=True)
-    sums = [sum(whole(cell) or 0 for cell in row) for row in rows]
-    return len(sums) if len(set(sums)) == 1 else 0

@@ -144,9 +144,9 @@ class CellReader:
 
     def is_value(self, cell: str) -> bool:
         """Return whether the cell is a number, a face, a whole roll, or an error in its place."""
-        return (
-            is_number(cell) or is_error(cell) or self.fits(cell, "faces") or bool(self.roll(cell))
-        )
+        if is_number(cell) or is_error(cell):
+            return True
+        return self.fits(cell, "faces") or self.fits(cell, "rolls")
 
     def is_word(self, cell: str) -> bool:
         """Return whether the cell could be a title or a label: no value, even as 3x or "7 out"."""

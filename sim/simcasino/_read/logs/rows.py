@@ -1,25 +1,20 @@
-"""Every row of a log, read by one plan, a block at a time.
+"""Sorting a log's rows: one that cannot be a roll is left out and counted, and the rest are kept.
 
-Nearly every row fits, and those are read together. The few others are looked at one by one: a row
-that cannot be a roll is left out and counted, and anything else is an error with its line.
+The readers of rolls and of counts build on this. To them, a kept row that does not fit is an error.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from simcasino._errors import InputError, Place
-from simcasino._model.arrays import Ints, Mask
-from simcasino._model.log import Part
+from simcasino._model.arrays import Mask
 from simcasino._read.cells.table import CellBlock, Row
 from simcasino._read.logs.meanings import (
-    EMPTY,
     clean,
-    decoded,
     is_date,
     is_error,
     is_number,
@@ -27,11 +22,11 @@ from simcasino._read.logs.meanings import (
     whole,
 )
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
-from simcasino._read.logs.table import COLUMN, SECTION, LogTable, first_cell
-from simcasino._read.logs.titles import COMMENT, REMARK, SUMMARY, names_a_section, role_of
+from simcasino._read.logs.table import SECTION, LogTable, first_cell
+from simcasino._read.logs.titles import REMARK, SUMMARY, names_a_section, role_of
 
 # Why a row is left out, in the words of its note. A remark is only counted.
-_A_REMARK, _A_HEADING, _INCOMPLETE = "a remark", "a heading", "an incomplete last roll"
+_A_REMARK, _A_HEADING, INCOMPLETE = "a remark", "a heading", "an incomplete last roll"
 _LISTED_ROWS, FIRST_ROLLS = 5, 5  # that a report shows
 _A_NAME = r"^\D*\pL\D*$"  # a cell with letters and no digit
 
@@ -82,7 +77,7 @@ class RowSorter:
 
     def _leave_out(self, line: int, row: Row, why: str) -> None:
         self.left_out += 1
-        if why == _INCOMPLETE or (why != _A_REMARK and len(self._notes) < _LISTED_ROWS):
+        if why == INCOMPLETE or (why != _A_REMARK and len(self._notes) < _LISTED_ROWS):
             place = self._table.cells.place(line)
             self._notes.append(f"{place}: skipped {quoted(text_of(row))} as {why}.")
         elif why != _A_REMARK:
@@ -152,14 +147,13 @@ class RowSorter:
         if list(map(clean, table.titles_in(row or [""]))) == list(map(clean, table.header)):
             return "the header again"
         is_hashed = position in self._used and first.startswith("#") and not is_error(first)
-        if is_hashed or re.match(COMMENT, first):
+        if is_hashed or table.is_a_comment(row):
             return "a comment" if any(map(self._reader.is_value, chosen)) else _A_REMARK
         # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
         asides = ("other", "share") if plan.headed else ("count", "result")
         is_aside = plan.amounts and role_of(first) in asides and table.sample != [row]
-        is_a_name = (
-            table.columns[0].role == "label" and " " in first and role_of(first) == "unknown"
-        )
+        is_among_labels = table.columns[0].role == "label"
+        is_a_name = is_among_labels and " " in first and role_of(first) == "unknown"
         if is_aside or (re.match(SUMMARY, first) and not is_a_name):  # as "Sum Yi" is
             return "a summary"
         if not self._reader.is_word(first):
@@ -202,105 +196,3 @@ class RowSorter:
         labels = labels.replace("", None).fill_null(strategy="forward").fill_null(self.group)
         self.group = labels[-1]
         return labels
-
-
-class RollsReader(RowSorter):
-    """Reads one roll from each row, or in the layouts runs and across, from each cell."""
-
-    _last_line = -1  # of the block before, which may go on in this one with no label
-
-    def parts(self, blocks: Iterable[CellBlock]) -> Iterator[Part]:
-        """Yield the rolls of each group, or of each run, in each block."""
-        for block, following in pairwise(chain(blocks, [None])):
-            if block is not None and len(block := self.without_skipped(block)):
-                yield from self._parts_of(block, is_last=following is None)
-                self.in_order &= self._plan.layout != "runs" or self._last_line < 0
-                self._last_line = block.lines[-1]
-
-    def _parts_of(self, block: CellBlock, is_last: bool) -> Iterator[Part]:
-        """Yield a block's rolls. `values` has a column for each, and `order` those to keep."""
-        plan, table = self._plan, self._table
-        cells, rows, columns = self._cells_of_rolls(block)
-        values = np.vstack([self._reader.values(c, plan.kind, die) for die, c in enumerate(cells)])
-        is_wrong = (np.abs(values) == EMPTY).any(axis=0) | self._are_inconsistent(block, values)
-        kept, headings = self._sorted(block, np.bincount(rows[is_wrong], minlength=len(block)) > 0)
-        order = np.flatnonzero(kept[rows])
-        if is_wrong[order].any():
-            at = int(order[is_wrong[order].argmax()])
-            written, line = [each[at] for each in cells], block.lines[rows[at]]
-            if not (is_last and at == len(rows) - 1 and self._is_incomplete(written)):
-                raise self._fault(block.row(rows[at]), values[:, at], written, line)
-            self._leave_out(line, written, _INCOMPLETE)
-            order = order[:-1]
-        if plan.layout == "runs":
-            order = order[np.argsort(columns[order], kind="stable")]
-        for at in order[: FIRST_ROLLS - len(self.first)].tolist():
-            self.first.append("-".join(each[at] for each in cells))
-
-        parted = [("", order)] if len(order) else []
-        if table.by == COLUMN and plan.layout == "runs":
-            names = {each.number: each.name for each in table.columns}
-            runs = np.unique(columns[order]).tolist()
-            parted = [(names.get(n, str(n + 1)), order[columns[order] == n]) for n in runs]
-        elif table.by or table.label:
-            groups = self._groups(block, kept, headings).gather(rows[order])
-            frame = pl.DataFrame({"name": groups, "at": order}).group_by(
-                "name", maintain_order=True
-            )
-            parted = [(name, own.to_numpy()) for name, own in zip(*frame.agg("at"), strict=True)]
-        for group, own in parted:
-            if plan.kind == "totals":
-                yield Part(len(own), totals=values[0].take(own), group=group)
-            else:
-                yield Part(len(own), faces=values.take(own, axis=1).astype(np.int32), group=group)
-
-    def _cells_of_rolls(self, block: CellBlock) -> tuple[list[pl.Series], Ints, Ints]:
-        """Return each roll's cell, or a cell for each of its dice; and its row and its column."""
-        rows = np.arange(len(block))
-        if not self._plan.is_pooled:
-            return [block.column(each.number) for each in self._plan.values], rows, rows[:0]
-        rows = rows.repeat(block.widths)
-        unused = [c.number for c in self._table.columns if c.cells and c not in self._plan.values]
-        is_a_roll = ~np.isin(block.positions, unused) | (block.lines[rows] == self._last_line)
-        is_a_roll &= (block.cells != "").to_numpy()
-        return [block.cells.filter(is_a_roll)], rows[is_a_roll], block.positions[is_a_roll]
-
-    def _are_inconsistent(self, block: CellBlock, values: Ints) -> Mask:
-        """Return which rolls have a wrong total, or a row with a number too many or too few."""
-        plan, table = self._plan, self._table
-        if plan.is_pooled:
-            return np.zeros(values.shape[1], bool)
-        first = zip(table.columns, table.sample[0][: table.width], strict=False)
-        numbers = [each.number for each, cell in first if is_number(cell) and each != plan.total]
-        found: Mask = block.widths <= max(numbers, default=-1)
-        if block.widths.max() > table.width:
-            is_extra = block.positions >= table.width
-            is_extra[is_extra] = decoded(block.cells.filter(is_extra), is_number) == 1
-            found |= block.any_in_row(is_extra)
-        if plan.total:
-            stated = decoded(block.column(plan.total.number), whole)
-            found |= (stated != self._reader.sums(values)) & (stated != EMPTY)
-        return found
-
-    def _is_incomplete(self, written: Row) -> bool:
-        """Return whether a roll in a file has faces for only some of the dice."""
-        reader, kind = self._reader, self._plan.kind
-        cuts = reader.cuts(written[0]) if kind == "rolls" else [written]
-        begun = [list(filter(None, cut)) for cut in cuts if kind != "totals"]
-        short = (cut for cut in begun if len(cut) < len(reader.dice))
-        are_faces = any(all(reader.fits(cell, "faces") for cell in cut) for cut in short)
-        return are_faces and not self._table.cells.in_memory
-
-    def _fault(self, row: Row, values: Ints, written: Row, line: int) -> InputError:
-        """Return what is wrong with a roll: one of its cells, its total, or its row's length."""
-        place, total = self._table.cells.place(line), self._plan.total
-        for die, (cell, value) in enumerate(zip(written, values, strict=False)):
-            if abs(value) == EMPTY:
-                return self._bad_cell(cell, die, place)
-        if total and total.number < len(row) <= self._table.width and row[total.number]:
-            if not self._reader.totals:
-                return InputError(self._reader.why_not(row[total.number], "totals"), place)
-            summed, stated = self._reader.sums(values[:, None])[0], quoted(row[total.number])
-            return InputError(f"the dice add up to {summed}, but the total says {stated}", place)
-        shape = f"this row has {len(row)} {'cell' if len(row) == 1 else 'cells'}"
-        return InputError(f"{shape}, not {self._table.width}: {quoted(','.join(row))}", place)

@@ -12,7 +12,7 @@ from simcasino import _limits
 from simcasino._errors import Argument, InputError, first_few, suggest
 from simcasino._read.cells.table import CellBlock, CellTable, Row
 from simcasino._read.logs.meanings import CellKind, CellReader, clean, is_number, quoted, whole
-from simcasino._read.logs.titles import OF_ROLLS, REMARK, role_of, value_named, words_in
+from simcasino._read.logs.titles import COMMENT, OF_ROLLS, SUMMARY, role_of, value_named, words_in
 
 SECTION, COLUMN = "section", "column"  # the ways to part a log that are no column's title
 CHANCE = 0.001  # What fair rolls would show less often is not rolls. It is the verdict's own rate.
@@ -137,11 +137,17 @@ class LogTable:
             return row[1:] or row
         return [row[0].removeprefix("# "), *row[1:]]
 
+    def is_a_comment(self, row: Row) -> bool:
+        """Return whether it begins with "# ". If no row begins with a value, "# 3" is a label."""
+        number, first = first_cell(row)
+        is_a_label = re.fullmatch("# [0-9]+", first) and number not in self._begun_by_values
+        return bool(re.match(COMMENT, first)) and not is_a_label
+
     def _is_data(self, row: Row) -> bool:
         """Return whether the row has a value, and does not begin as a remark does."""
         number, first = first_cell(row)
         is_out_of_place = number in self._begun_by_values and self.reader.is_word(first)
-        is_a_remark = is_out_of_place or re.match(REMARK, first)
+        is_a_remark = is_out_of_place or self.is_a_comment(row) or re.match(SUMMARY, first)
         return self.cells.in_memory or (any(map(self.reader.is_value, row)) and not is_a_remark)
 
     def _is_a_title(self, row: Row) -> bool:
@@ -185,12 +191,23 @@ class LogTable:
         if reader.kind_listed(values) and not all(reader.fits(each, "faces") for each in numbers):
             return True
         counted, size = list(map(whole, values)), len(values)
-        if values and counted == list(range(size)) and not titles[0]:
-            return True
+        if values and counted == list(range(size)):
+            # With no index, pandas writes "0,1". That 0 is no roll, and heads no index or marks.
+            firsts = [whole(row[0]) or 0 for row in below]
+            heads_rolls = 0 not in (*firsts, *reader.faces) and firsts != sorted(firsts)
+            if not titles[0] or (titles == values and heads_rolls):
+                return True
         is_titled = role_of(titles[0]) in (*OF_ROLLS, "round") and len(titles) == size + 1 > 2
         is_long = is_no_accident(size, reader) and size > len(reader.dice) + 1
         counts_up = counted in (list(range(size)), list(range(1, size + 1)))
         return counts_up and (is_titled or is_long) and len(titles) >= len(below[0])
+
+
+def values_in_titles(columns: Sequence[LogColumn]) -> Sequence[LogColumn]:
+    """Return the columns whose titles name every face or every total, or none if they do not."""
+    reader = columns[0].reader
+    headed = [each for each in columns if reader.may_be_a_roll(value_named(each.title))]
+    return headed if reader.kind_listed([value_named(each.title) for each in headed]) else []
 
 
 def first_cell(row: Row) -> tuple[int, str]:

@@ -34,7 +34,7 @@ _WORDS: dict[Role, str] = {
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _BESIDE_A_VALUE = ("face", "side", "total", "sum", "count")
 _WORKED_OUT = ("expected", "theoretical", "cumulative")
-_NUMBER_WORDS = re.split(" ", "one two three four five six seven eight nine ten eleven twelve")
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 
 
 def words_in(title: str) -> list[str]:
@@ -66,7 +66,7 @@ def value_named(title: str) -> str:
     words = [word for word in words_in(title) if word not in _BESIDE_A_VALUE]
     if is_number(title) or not words or words[1:] not in ([], ["s"]):
         return title
-    for number, word in enumerate(_NUMBER_WORDS, 1):
+    for number, word in enumerate(_NUMBER_WORDS.split(), 1):
         if words[0] in (word, f"{word}s", f"{word}es"):
             return str(number)
     return words[0] if words[0].isdecimal() else title
