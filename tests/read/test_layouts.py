@@ -432,6 +432,7 @@ def test_the_command_takes_dice_and_its_options(write):
     [
         ("3,4\n5,7\n6,2\n", '"7" is not a face'),
         ("total\n7\n9\nHard 8\n4\n", "Hard"),
+        ("1,4,6,3,2,5\n2,4,3,1,5,5\n3,5,6,4,2,10\n", "has 2 dice"),
         ("3 4 2 5 6 2 4 4", "has 2 dice"),
         ("Face,Cumulative count\n1,25\n2,42\n3,60\n4,80\n", "no layout fits"),
         ("face,count\n1,1.530\n2,1.490\n", '"1.530" is not a count'),

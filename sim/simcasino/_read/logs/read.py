@@ -18,9 +18,10 @@ from simcasino._read.logs.choosing import (
     refusal,
     refusal_of_a_fail,
 )
-from simcasino._read.logs.layouts import plans_for, pools_unasked
+from simcasino._read.logs.layouts import plans_for
 from simcasino._read.logs.meanings import CellReader, clean, quoted
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
+from simcasino._read.logs.pooling import pools_unasked
 from simcasino._read.logs.rows import text_of
 from simcasino._read.logs.table import COLUMN, SECTION, LogColumn, LogTable, named
 from simcasino._read.logs.titles import REMARK

@@ -187,10 +187,15 @@ class LogTable:
     def _are_numbers_for(self, titles: Row, below: list[Row]) -> bool:
         """Return whether the row is such as "face,1,2,3,4,5,6", "Roll,1,2" or pandas' ",0,1"."""
         reader, values = self.reader, list(filter(self.reader.is_value, titles))
+        counted, size = [whole(cell) for cell in values], len(values)
         numbers = (cell for row in below for cell in row[1:] if is_number(cell))
-        if reader.kind_listed(values) and not all(reader.fits(each, "faces") for each in numbers):
+        are_faces_below = all(reader.fits(each, "faces") for each in numbers)
+        # A bare row with every face, in no order, may well be the first of many rows of rolls.
+        listed = [number for number in counted if number is not None]
+        is_in_order = listed in (sorted(listed), sorted(listed, reverse=True))
+        may_be_rolls = titles == values and not is_in_order and len(below) > 1
+        if reader.kind_listed(values) and not (are_faces_below or may_be_rolls):
             return True
-        counted, size = list(map(whole, values)), len(values)
         if values and counted == list(range(size)):
             # With no index, pandas writes "0,1". That 0 is no roll, and heads no index or marks.
             firsts = [whole(row[0]) or 0 for row in below]
