@@ -66,14 +66,16 @@ class RollsReader(RowSorter):
             order = order[np.argsort(written.columns[order], kind="stable")]
         for roll in order[: FIRST_ROLLS - len(self.first)].tolist():
             self.first.append("-".join(written.cells_of(roll)))
-        for group, own in self._parted(written, order, self._groups(block, kept_rows, headings)):
+        is_parted = self._table.by or self._table.label
+        groups = self._groups(block, kept_rows, headings) if is_parted else None
+        for group, own in self._parted(written, order, groups):
             if kind == "totals":
                 yield Part(len(own), totals=values[0].take(own), group=group)
             else:
                 yield Part(len(own), faces=values.take(own, axis=1).astype(np.int32), group=group)
 
     def _parted(
-        self, written: _WrittenRolls, order: Ints, groups_of_rows: pl.Series
+        self, written: _WrittenRolls, order: Ints, groups_of_rows: pl.Series | None
     ) -> Iterator[tuple[str, Ints]]:
         """Yield the name of each group, with those of the rolls in `order` that are its own."""
         table = self._table
@@ -81,7 +83,7 @@ class RollsReader(RowSorter):
             names, columns = {c.number: c.name for c in table.columns}, written.columns[order]
             for number in np.unique(columns).tolist():
                 yield names.get(number, str(number + 1)), order[columns == number]
-        elif table.by or table.label:
+        elif groups_of_rows is not None:
             names_of_rolls = groups_of_rows.gather(written.rows[order])
             frame = pl.DataFrame({"name": names_of_rolls, "rolls": order})
             by_name = frame.group_by("name", maintain_order=True).agg("rolls")
