@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from browsing import DONE, LAPTOP, chromium, find_chromium, running_app
+from browsing import DONE, LAPTOP, chromium, running_app
 from support import cli
 
 _PATIENCE = 60_000  # milliseconds
@@ -106,8 +106,6 @@ def app(tmp_path_factory):
 @pytest.fixture(scope="module")
 def _page():
     """Playwright has an event loop while it runs, so it must not outlast the module."""
-    if not find_chromium():
-        pytest.skip("Chromium is not on the PATH")
     with chromium() as browser:
         yield browser.new_page(viewport=LAPTOP)
 

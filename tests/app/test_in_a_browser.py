@@ -7,8 +7,10 @@ import re
 import psutil
 import pytest
 
-from browsing import DONE, LAPTOP, PHONE
+from browsing import DONE, LAPTOP, PHONE, find_chromium
 from processes import until
+
+pytestmark = pytest.mark.skipif(not find_chromium(), reason="Chromium is not on the PATH")
 
 QUICK = "bankroll=200&rounds=40&sessions=500&seed=1"
 PASS = f"game=craps&bet.pass=10&bet.pass_odds=2x&{QUICK}"

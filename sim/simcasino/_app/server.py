@@ -7,7 +7,7 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
-from nicegui import ui
+from nicegui import app, ui
 
 from simcasino._app import jobs, worker
 from simcasino._app.guard import HOST, OwnPageOnly
@@ -45,7 +45,7 @@ def serve(port: int | None, library: Library, on_listening: Callable[[str], None
         config = uvicorn.Config(
             OwnPageOnly(site, port), log_config=None, access_log=False, timeout_graceful_shutdown=1
         )
-        on_listening(f"http://{HOST}:{port}/")
+        app.on_startup(lambda: on_listening(f"http://{HOST}:{port}/"))
         uvicorn.Server(config).run([listener])
 
 

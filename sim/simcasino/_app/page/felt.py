@@ -152,7 +152,7 @@ class FeltPanel:
             return
         chips, notes = felt.legal(self._state.scenario.play.chips)
         self._notes.text = " ".join([*notes, self._state.why_unpriced]).strip()
-        set_props(self._search, {"placeholder": f"Find among {len(felt.spots):,} bets"})
+        set_props(self._search, {"placeholder": f"Find in {len(felt.spots):,} bets"})
         self._search.set_visibility(len(felt.spots) > _FEW_BETS or bool(self._search.value))
 
         self._rack.show(felt.rack)

@@ -60,9 +60,8 @@ class PageState:
 
     def take_answer(self, answer: LiveAnswer) -> None:
         self.answer = answer
-        if answer.terms:
-            unsaid = answer.terms.keys() - self.scenario.fields.keys()
-            self.terms_unsaid = {name: answer.terms[name] for name in unsaid}
+        unsaid = answer.terms.keys() - self.scenario.fields.keys()
+        self.terms_unsaid = {name: answer.terms[name] for name in unsaid}
 
     def edit(self, by: str = "", **parts: Any) -> None:
         self.change(replace(self.scenario, **parts), by)

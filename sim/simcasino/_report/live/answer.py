@@ -64,16 +64,15 @@ def live_answer(
     if isinstance(found, StudyFindings) and (session := found.strategies[0].trace):
         said = [*words.alarms(found.verdict, found.partial), _about_session(session), *warnings]
         ledger = replace(document, blocks=list(trace.blocks(session, "", full=False))).spelt(spell)
-        playback = playback_of(session)
-        return LiveAnswer(
-            document.subtitle, html_of(said), html_of(ledger.blocks), playback=playback
-        )
+        answer = replace(answer, opening=html_of(said), details=html_of(ledger.blocks))
+        return replace(answer, playback=playback_of(session), terms=_terms_as_typed(session.terms))
     if isinstance(found, StudyFindings):
         return _with_study(answer, found)
     if isinstance(found, ExactFindings) and not found.go_first:
         return answer  # since an edit of the game should not wait for matplotlib
+    charts = [chart for chart in charts_of(found) if not chart.is_detail]
     plan = found.strategy if isinstance(found, BestFindings) else None
-    return replace(answer, figures=html_of([Gallery(list(charts_of(found)))]), plan=plan or "")
+    return replace(answer, figures=html_of([Gallery(charts)]), plan=plan or "")
 
 
 def _about_session(session: Trace) -> Paragraph:
