@@ -92,5 +92,6 @@ COUNT_ROWS = 200_000  # in a table of counts
 PINS = 4  # strategies that the page compares
 PAGE_LOG_BYTES = 200_000_000  # of a log that is dropped on it
 PAGE_ADDRESS = 900_000  # characters, which must fit one message from the browser
+PAGE_PASTE = 200_000  # characters, likewise
 PAGE_BETS = 300  # that it shows at once
 PAGE_ROUNDS = 10_000  # of a session that it steps through

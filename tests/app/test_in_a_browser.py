@@ -28,6 +28,13 @@ RECORD = """() => {
     })).observe(results, {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
 
+PASTE = """(editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const options = {clipboardData, bubbles: true, cancelable: true};
+    editor.dispatchEvent(new ClipboardEvent("paste", options));
+}"""
+
 
 def tip_of(tab, title):
     chart = tab.page.get_by_role("img", name=title, exact=True)
@@ -189,7 +196,7 @@ def test_four_pinned_strategies_share_a_table_and_charts(tab):
         tab.spot(bet).locator(".chip").wait_for()
     tab.click("Pin")
     assert "Up to 4 can be compared" in tab.text(".q-notification")
-    tab.click("Close")
+    tab.close_message()
 
     command = tab.answered("pin_4")
     for number in range(1, 5):
@@ -258,12 +265,18 @@ class TestDesigningAndChecking:
         roll = random.Random(1).randint
         rows = (f"{roll(1, 20)},{roll(1, 4)}\n" for _ in range(100))
         log = "attack,damage\n" + "".join(rows)
-        (tab.folder / "my rolls.csv").write_text(log)
+        (tab.folder / "rolls (2).csv").write_text(log)
         tab.go("view=check&game=sicbo&dice=d20")
         tab.page.get_by_text("Drop a log here").wait_for()
-        tab.upload(".drop", "my rolls.csv", log.encode())
+        tab.upload(".drop", "rolls (2).csv", log.encode())
         tab.click("Columns: attack")
-        tab.check_against(tab.answered("audit d20 'my rolls.csv' --columns attack"))
+        tab.check_against(tab.answered("audit d20 'rolls (2).csv' --columns attack"))
+        tab.upload(
+            ".drop", "shares.csv", b"face,share\n" + b"".join(b"%d,5%%\n" % n for n in range(1, 21))
+        )
+        tab.click("Read it with no options")
+        tab.page.locator(".refusal", has_text="“Rolls in all: 600”").wait_for()
+        assert tab.page.locator(".remedies button").count() == 0  # since 600 is only an example
 
     @pytest.mark.slow
     def test_a_vendors_log_is_verified(self, tab):
@@ -382,10 +395,16 @@ class TestWhatMayGoWrong:
         tab.click("Stop")
 
     @pytest.mark.slow
-    def test_a_file_that_is_too_large_is_refused_and_the_table_stays(self, tab):
+    def test_a_file_or_a_paste_that_is_too_large_is_refused_and_the_table_stays(self, tab):
         tab.go(PASS)
         command = tab.answered()
         tab.upload(".game", "vast.yaml", b"#" * 2_000_001)
         assert "up to 2,000,000 bytes" in tab.text(".q-notification")
-        tab.click("Close")
+        tab.close_message()
         assert tab.answered() == command
+        tab.click("As text")
+        tab.answered("my_strategy.yaml")
+        tab.page.locator(".text-mode .cm-content").evaluate(PASTE, "#" * 1_200_000)
+        tab.page.get_by_text("Up to 200,000 characters can be pasted").wait_for()
+        tab.close_message()
+        assert "#" not in tab.text(".text-mode .cm-content")

@@ -106,8 +106,10 @@ def on_the_page(argument: Argument, flag_of: Callable[[Argument], str]) -> str:
     if argument.source not in FIELDS:
         return flag_of(argument)
     label = FIELDS[argument.source].label
-    has_value = argument.value is not None and argument.value is not True
-    return f"“{label}: {argument.value}”" if has_value else f"“{label}”"
+    if argument.value is None or argument.value is True:
+        return f"“{label}”"
+    key = "" if argument.key is None else f"{argument.key}="
+    return f"“{label}: {key}{argument.value}”"
 
 
 def error_on_the_page(error: SimcasinoError, flag_of: Callable[[Argument], str]) -> str:

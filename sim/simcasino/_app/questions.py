@@ -70,9 +70,9 @@ class Question:
         """Return the command that gives the same figures."""
         given = {"changes": [] if self.dice else list(map("=".join, self.game.rules))}
         given |= {"strategy": [each.name for each in self.strategies]}
-        words = ["simcasino", self.command, self.dice or self.game.file.name]
-        if self.log:
-            words.append(self.log.name)
+        read = [self.dice or self.game.file.name, *([self.log.name] if self.log else [])]
+        paths = (f"./{name}" if name.startswith("-") else name for name in read)  # and no flags
+        words = ["simcasino", self.command, *paths]
         for name, value in {**given, **self.arguments}.items():
             if isinstance(value, bool):
                 words.append(library.flag_of(Argument(name if value else f"no_{name}")))

@@ -31,8 +31,6 @@ VIEWS = {
 }
 MODES = {"chips": "Chips", "named": "Named", "text": "As text"}
 
-_LONGEST_NAME = 60  # of a file
-
 
 @dataclass(frozen=True)
 class GameChoice:
@@ -82,10 +80,10 @@ class Scenario:
 def plain_name(name: str) -> str:
     """Return the name of a user's file, with nothing in it that could lead to another folder.
 
-    >>> plain_name("../../my rolls (2).csv"), plain_name("..")
-    ('my rolls _2_.csv', 'file')
+    >>> plain_name("../Bob's rolls (2).csv"), plain_name("..")
+    (".._Bob's rolls (2).csv", 'file')
     """
-    return re.sub(r"[^\w .-]", "_", name[-_LONGEST_NAME:]).lstrip("._- ") or "file"
+    return re.sub(r"[/\\:\x00-\x1f]", "_", name) if name.strip(". ") else "file"
 
 
 def address_of(scenario: Scenario) -> str:

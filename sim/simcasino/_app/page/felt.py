@@ -53,8 +53,8 @@ class FeltPanel:
             self._layout = Rebuilt("layout", self._build_layout)
             self._layout.element.props('role=toolbar aria-label="Bets"')
             self._layout.element.on("keydown", js_handler=_ARROW_KEYS)
-        self._stakes = Rebuilt("stakes", self._build_stakes)
         self._notes = ui.label().classes("notice").props("role=status")
+        self._stakes = Rebuilt("stakes", self._build_stakes)
         state.follow(self._show)
 
     @property

@@ -26,7 +26,7 @@ from simcasino._report.formats.markup import rendered
 _GREEN = "#17604a"
 _ONE_STEP_SECONDS = 2.0  # changes by one widget that come this close are one step of the history
 _BROWSER_SECONDS = 60.0  # that it may take to say what the address is
-_ADDRESS = "location.hash.slice(1)"
+_ADDRESS = f"location.hash.slice(1, {_limits.PAGE_ADDRESS + 2})"  # enough to show one too long
 _TELL_OF_HISTORY = f"<script>onpopstate = () => emitEvent('address', {_ADDRESS})</script>"
 
 
@@ -36,8 +36,12 @@ async def open_page(library: Library, folder: Path) -> None:
     ui.add_css(rendered("parts.css") + (files(__package__) / "style.css").read_text("utf-8"))
     ui.add_head_html(_TELL_OF_HISTORY)
     page = _WholePage(library)
-    await context.client.connected()
-    page.begin(await ui.run_javascript(_ADDRESS, timeout=_BROWSER_SECONDS), folder)
+    client = context.client
+    await client.connected()
+    if client.has_socket_connection:  # which a request from no browser never has
+        address = await client.run_javascript(_ADDRESS, timeout=_BROWSER_SECONDS)
+        if not client.is_deleted:
+            page.begin(address, folder)
 
 
 class _WholePage:
@@ -78,6 +82,9 @@ class _WholePage:
 
     def _go_to(self, address: str) -> None:
         """Show the scenario of an address that the browser is already at."""
+        if len(address) > _limits.PAGE_ADDRESS:
+            complain(f"This address is past the limit of {_limits.PAGE_ADDRESS:,} characters.")
+            address = ""
         scenario, unused = scenario_in(address)
         if not (scenario.game.bundled or scenario.game.file):
             game = replace(scenario.game, bundled=self._state.library.first_game)

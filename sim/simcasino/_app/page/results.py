@@ -128,11 +128,14 @@ class ResultsPanel:
             yield "Try again", partial(state.on_change, "")
         if error.place and error.place.source == scenario.game.file and scenario.view != "design":
             yield "Edit the game", partial(state.edit, view="design")
-        for offer in _offers_in(error.cause) if scenario.view == "check" else ():
-            label = "; ".join(
-                f"{fields.FIELDS[name].label}: {text}" for name, text in offer.items()
-            )
-            yield label, partial(state.change, scenario.with_fields(offer))
+        if scenario.view != "check":
+            return
+        for offer in _offers_in(error.cause):
+            said = (f"{fields.FIELDS[name].label}: {text}" for name, text in offer.items())
+            yield "; ".join(said), partial(state.change, scenario.with_fields(offer))
+        unset = {each.name: "" for each in (*fields.OF_AN_AUDIT, *fields.OF_A_VERIFY)}
+        if unset.keys() & scenario.fields.keys():  # which may be left from another log
+            yield "Read it with no options", partial(state.change, scenario.with_fields(unset))
 
     def _say(
         self, text: str, kind: str = "", remedies: dict[str, Callable[[], None]] | None = None
@@ -169,19 +172,22 @@ class _ChartBox:
             set_props(self._chart, {"options": chart.options, "aria-label": chart.title})
 
 
-def _offers_in(cause: str) -> Iterator[dict[str, str]]:
-    """Yield the values that each line of an error suggests for the page's boxes."""
-    offer: dict[str, str] = {}
-    for part in (*_parts_of(cause), "\n"):
+def _offers_in(cause: str) -> list[dict[str, str]]:
+    """Return the values that each indented line of an error offers for the page's boxes.
+
+    Those lines have been tried on the log. A value within a sentence is only an example.
+    """
+    offers: list[dict[str, str]] = []
+    line = ""
+    for part in _parts_of(cause):
         if isinstance(part, str):
-            if "\n" in part and offer:
-                yield offer
-                offer = {}
-        elif part.source in fields.FIELDS and part.value is not None:
-            value = "yes" if part.value is True else str(part.value)
-            value = f"{part.key}={value}" if part.key else value
-            earlier = [offer[part.source]] if part.source in offer else []
-            offer[part.source] = fields.SEPARATOR.join([*earlier, value])
+            if "\n" in part or not offers:
+                offers.append({})
+            line = (line + part).rpartition("\n")[2]
+        elif line.startswith(" ") and part.source in fields.FIELDS:
+            earlier = [offers[-1][part.source]] if part.source in offers[-1] else []
+            offers[-1][part.source] = fields.SEPARATOR.join([*earlier, str(part.value)])
+    return list(filter(None, offers))
 
 
 def _parts_of(text: str) -> Iterator[str | Argument]:

@@ -15,7 +15,7 @@ from simcasino._app import fields
 from simcasino._app.page import widgets
 from simcasino._app.page.state import PageState
 from simcasino._app.page.widgets import Editor, Rebuilt, box, button, choice_buttons, field_box
-from simcasino._app.scenario import GameChoice, plain_name
+from simcasino._app.scenario import GameChoice, Play, plain_name
 from simcasino._app.strategies import named_strategies, title_of
 from simcasino._report.charts.canvas import SERIES
 from simcasino._report.live.answer import html_of
@@ -135,12 +135,16 @@ def _design(state: PageState) -> None:
     def start_anew() -> None:
         widgets.open_game(state, GameChoice(file=_NEW_GAME_FILE, text=state.library.starter))
 
+    def play_own_player() -> None:
+        state.edit(view="answer", play=Play(text=state.scenario.play.text), fields={})
+
     def save() -> None:
         ui.download.content(as_a_file().text, as_a_file().file or _NEW_GAME_FILE)
 
     def show() -> None:
         if state.scenario.view != "design":
             return
+        own_player.set_visibility(bool(state.felt and state.felt.player))
         editor.show(state, as_a_file().file, as_a_file().text)
         before, after = state.unedited_felt, state.felt
         is_current = state.answer and after and after.is_priced
@@ -151,6 +155,7 @@ def _design(state: PageState) -> None:
         widgets.heading("Edit the game, and see its edges change")
         with box("line"):
             button("New game", start_anew, "add")
+            own_player = button("Play its player", play_own_player, "person")
             button("Save the game", save, "download")
     editor = Editor("Game", edit)
     changes = widgets.html().classes("simcasino changes")
@@ -161,7 +166,11 @@ def _log(state: PageState) -> None:
     async def take(file: FileUpload) -> None:
         """Keep the log in a new folder, so that no result of the last is taken for this one's."""
         log = Path(mkdtemp(dir=state.folder), plain_name(file.name))
-        await file.save(log)
+        try:
+            await file.save(log)
+        except OSError as error:
+            widgets.complain(f"That log could not be kept: {error.strerror}.")
+            return
         last, state.log = state.log, log
         state.on_change("")
         if last:

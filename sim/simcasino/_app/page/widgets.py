@@ -1,9 +1,10 @@
 """What several panels use: boxes tied to the state, a picker of files, and an editor."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from nicegui import events, ui
+from nicegui import ui
 from nicegui.elements.upload_files import FileUpload
 
 from simcasino import _limits
@@ -18,6 +19,15 @@ _PICKER = """
   <q-uploader-add-trigger />
 </q-btn>
 """
+
+# An edit goes to the server in one message. Were that too long, the two texts would part.
+_REFUSE_A_VAST_PASTE = f"""event => {{
+    const given = event.clipboardData || event.dataTransfer;
+    if ((given.files[0]?.size || given.getData("text").length) <= {_limits.PAGE_PASTE}) return;
+    event.preventDefault();
+    event.stopPropagation();
+    emit();
+}}"""
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -155,17 +165,11 @@ def file_picker(
 ) -> ui.upload:
     """Return a button that takes one file, and says so if that is too large or does not arrive."""
 
-    async def take(event: events.UploadEventArguments) -> None:
-        picker.reset()
-        await on_file(event.file)
-
-    def refuse(why: str) -> None:
-        picker.reset()
-        complain(why)
-
-    picker = ui.upload(auto_upload=True, max_file_size=most_bytes, on_upload=take)
-    picker.on_rejected(lambda: refuse(f"The page takes one file, of up to {most_bytes:,} bytes."))
-    picker.on("failed", lambda: refuse("That file did not arrive. Try again."), args=[])
+    picker = ui.upload(auto_upload=True, multiple=True, max_files=1, max_file_size=most_bytes)
+    picker.on_upload(lambda event: on_file(event.file))
+    picker.on_rejected(lambda: complain(f"The page takes one file, of up to {most_bytes:,} bytes."))
+    picker.on("failed", lambda: complain("That file did not arrive. Try again."), args=[])
+    picker.on("finish", picker.reset, args=[])  # so that it will take another
     picker.add_slot("header", _PICKER.format(label=label))
     return picker.props("flat").classes("picker")
 
@@ -214,6 +218,9 @@ class Editor:
             on_change=lambda e: on_edit(e.value),
         )
         set_props(self._code, {"role": "group", "aria-label": label})
+        too_long = f"Up to {_limits.PAGE_PASTE:,} characters can be pasted. Open it as a file."
+        for event in ("paste.capture", "drop.capture"):
+            self._code.on(event, partial(complain, too_long), js_handler=_REFUSE_A_VAST_PASTE)
         ui.label("Escape and then Tab leaves the editor.").classes("hint")
         self._marked: object = None
 

@@ -106,6 +106,8 @@ def _key_figures(found: StrategyFindings) -> Iterator[tuple[str, str, str]]:
             yield figure.label, "not known", "rare results may be missing"
         elif Mark.INTERVAL in cell.marks:
             yield figure.label, cell.text, "simulated, 95% interval"
+        elif figure.is_share and 0 < (figure.of(found).exact or 0) < words.NEGLIGIBLE:
+            yield figure.label, f"< {words.percent(words.NEGLIGIBLE)}", "exact"
         else:
             yield figure.label, cell.text, "simulated" if cell.marks else "exact"
 
