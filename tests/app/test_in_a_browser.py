@@ -23,7 +23,6 @@ RECORD = """() => {
     window.seen = [];
     new MutationObserver(() => seen.push({
         status: results.dataset.status,
-        said: results.querySelector(".status").textContent,
         opening: results.querySelector(".opening").textContent,
     })).observe(results, {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
@@ -138,7 +137,12 @@ class TestSettingUpTheTable:
                 reached.append(slider)
                 keys.press("ArrowRight")
         assert reached == ["Bankroll", "Hours", "Days", "Win goal", "Stop loss"]
-        tab.check_against(tab.answered("250 --days 2 --hours 2 --win-goal 10 --stop-loss 10"))
+        for key in ("Tab", "Enter"):  # which opens the other terms
+            keys.press(key)
+        tab.box("Rebuys").fill("1")
+        tab.check_against(
+            tab.answered("--days 2 --hours 2 --win-goal 10 --stop-loss 10 --rebuys 1")
+        )
 
 
 class TestTheAnswer:
@@ -174,12 +178,11 @@ class TestTheAnswer:
         for each in seen:
             is_new = "Starting with 500, you run short of money for a bet in 12%" in each["opening"]
             assert is_new == (each["status"] != "stale")
-        assert any("of 100,000 sessions" in each["said"] for each in seen)
 
     @pytest.mark.slow
-    def test_a_change_cancels_work_that_would_take_minutes(self, tab):
+    def test_long_work_shows_its_progress_and_a_change_cancels_it(self, tab):
         tab.go(ENDLESS)
-        tab.page.get_by_text("of 90,000,000 sessions").wait_for()
+        tab.page.get_by_text(re.compile("^[1-9][0-9,]* of 90,000,000 sessions")).wait_for()
         tab.click("Stop")
         tab.click("Carry on")
         tab.page.get_by_text("of 90,000,000 sessions").wait_for()

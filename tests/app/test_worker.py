@@ -32,6 +32,7 @@ class Script:
         return eval, (f"lambda progress: {self.text}",)
 
 
+PAUSE = "__import__('time').sleep(0.35)"  # after which progress is reported
 PROCESS_ID = Script("__import__('os').getpid()")
 
 
@@ -55,7 +56,7 @@ async def cancel_once_begun(do, job):
 
 @pytest.mark.parametrize("is_deaf", [False, True], ids=["interrupted", "deaf, and so killed"])
 def test_a_cancelled_job_gives_way_to_the_next(is_deaf, monkeypatch):
-    steps = ["progress('', 0, 1)", "any(0 for _ in iter(int, 1))"]
+    steps = [PAUSE, "progress('', 0, 1)", "any(0 for _ in iter(int, 1))"]
     if is_deaf:
         steps.insert(0, "(signal := __import__('signal')).signal(signal.SIGINT, signal.SIG_IGN)")
     else:  # however busy the machine
@@ -73,7 +74,9 @@ def test_a_cancelled_job_gives_way_to_the_next(is_deaf, monkeypatch):
 def test_a_flood_of_progress_is_thinned_so_that_the_page_keeps_up():
     heard = []
     with_a_worker(
-        lambda do: do(Script("[progress('', n, 1000) for n in range(1000)]"), heard.append)
+        lambda do: do(
+            Script(f"{PAUSE} or [progress('', n, 1000) for n in range(1000)]"), heard.append
+        )
     )
     assert heard[0].done == 0
     assert len(heard) < 100

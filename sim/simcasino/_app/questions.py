@@ -14,7 +14,7 @@ from simcasino._errors import Argument, InputError
 from simcasino._report.live.felt import Felt
 
 STRATEGY_FILE = "my_strategy.yaml"
-FIRST_LOOK_SESSIONS = 2000
+FIRST_LOOK_SESSIONS = 1000
 
 _TO_COMPARE = (
     "Pin a strategy. Then change your bets, and pin those too.",

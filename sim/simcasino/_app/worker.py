@@ -238,7 +238,8 @@ class _JobRunner:
 
     def _outcome_of(self, job: Job[Any]) -> Outcome:
         try:
-            self._is_working, self._quiet_until = True, 0.0
+            self._quiet_until = time.monotonic() + _HEADWAY_SECONDS
+            self._is_working = True
             self._stop_if_unwanted()
             return Outcome(job(self._progress))
         except SimcasinoError as error:

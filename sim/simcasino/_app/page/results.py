@@ -15,7 +15,7 @@ from simcasino._app.worker import Headway
 from simcasino._errors import Argument, Message, RunError, SimcasinoError
 from simcasino._report.live.answer import LiveAnswer
 
-# Only in the last three is what is seen an answer to the scenario. A stale one is greyed out.
+# Only in the last three is what is seen an answer to the scenario. A stale one is faded.
 Status = Literal["stale", "none", "first-look", "stopped", "done"]
 
 _MOST_CHARTS = 3

@@ -118,11 +118,16 @@ def folded_fields(state: PageState, title: str, fields: Sequence[PageField]) -> 
         said = [f"{each.label.lower()} {held[each.name]}" for each in fields if each.name in held]
         summary.text = f"{title}: {', '.join(said)}" if said else title
 
-    with box("folded", "details") as details:
-        summary = heading(title, "summary")
-        with box("fields"):
-            for field in fields:
-                field_box(state, field)
+    def fill() -> None:
+        """Make the boxes when they are first wanted, since each slows every drawing of the page."""
+        if not list(grid):
+            with grid:
+                for field in fields:
+                    field_box(state, field)
+            state.redraw()
+
+    with box("folded", "details").on("toggle", fill, args=[]) as details:
+        summary, grid = heading(title, "summary"), box("fields")
     state.follow(show)
     return details
 
