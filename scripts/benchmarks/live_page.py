@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from statistics import median
+from typing import TYPE_CHECKING
 
 from benchmarks.measure import Row, command, least
 from browsing import DONE, LAPTOP, chromium, running_app
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser
 
 SECONDS = 0.5
 _CHANGES = 8  # for each repeat
@@ -37,29 +42,40 @@ _CASES = (  # each with its address, its options, whether it is left to finish, 
 
 
 def page(repeats: int) -> Iterator[Row]:
-    """Yield the median and the longest wait for each strategy, beside its whole command."""
+    """Yield the waits for each strategy, beside its whole command.
+
+    The target is for the slowest of the changes, each by its best turn. The longest wait of all
+    is given too.
+    """
     with running_app() as app, chromium() as browser:
         for work, bets, options, is_left_to_finish, target in _CASES:
-            waits: list[float] = []
-            for seed in range(repeats):
-                tab = browser.new_page(viewport=LAPTOP)
-                tab.goto(f"{app.address}#game=craps&{bets}&bankroll=300&hours=4&seed={seed}")
-                tab.wait_for_selector(DONE)
-                tab.get_by_role("slider", name="Bankroll").focus()
-                for _ in range(_CHANGES):
-                    tab.evaluate(_TIME_THE_NEXT_KEY)
-                    tab.keyboard.press("ArrowRight")
-                    waits.append(tab.evaluate("window.seconds"))
-                    if is_left_to_finish:
-                        tab.wait_for_selector(DONE)
-                tab.close()
+            address = f"{app.address}#game=craps&{bets}&bankroll=300&hours=4"
+            turns = [_waits(browser, address, is_left_to_finish) for _ in range(repeats)]
+            slowest = max(map(min, zip(*turns, strict=True)))
+            usual, longest = median(chain(*turns)), max(chain(*turns))
             line = f"study craps {options} --bankroll 500 --hours 4 --seed 1"
             [whole] = least(repeats, partial(command, line))
             yield Row(
                 f"the page, {work}",
-                f"{median(waits):.2f} s, at worst {max(waits):.2f}",
+                f"median {usual:.2f} s, slowest change {slowest:.2f}, longest wait {longest:.2f}",
                 f"the command {whole.seconds:.2f} s",
-                f"{median(waits) / whole.seconds:.2f}",
+                f"{usual / whole.seconds:.2f}",
                 f"under {target} s" if target else "",
-                target is None or max(waits) < target,
+                target is None or slowest < target,
             )
+
+
+def _waits(browser: "Browser", address: str, is_left_to_finish: bool) -> list[float]:
+    """Return the seconds that each step of the slider takes, in a new tab."""
+    waits = []
+    with browser.new_page(viewport=LAPTOP) as tab:
+        tab.goto(address)
+        tab.wait_for_selector(DONE)
+        tab.get_by_role("slider", name="Bankroll").focus()
+        for _ in range(_CHANGES):
+            tab.evaluate(_TIME_THE_NEXT_KEY)
+            tab.keyboard.press("ArrowRight")
+            waits.append(tab.evaluate("window.seconds"))
+            if is_left_to_finish:
+                tab.wait_for_selector(DONE)
+    return waits

@@ -176,6 +176,7 @@ class _Unwanted(BaseException):
 
 def _serve(connection: Connection) -> None:
     """Be the worker."""
+    gc.freeze()  # the libraries, which are never garbage
     gc.set_threshold(100_000)
     logging.disable()
     sys.unraisablehook = lambda _: None  # an interruption may land in a finaliser
