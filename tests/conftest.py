@@ -59,21 +59,16 @@ def pytest_make_parametrize_id(val):
         return None
 
 
-def pytest_addoption(parser):
-    parser.addoption("--optimise-all", action="store_true", help="ignore `quick_compiling`")
-
-
 @pytest.fixture
-def quick_compiling(request, monkeypatch):
+def quick_compiling(monkeypatch):
     """Have LLVM take less care over registers, for a test that compiles many small programs.
 
-    Our own code and LLVM's passes over it are as usual. .ci/run gives --optimise-all.
+    Our own code and LLVM's passes over it are as usual.
     """
-    if not request.config.getoption("--optimise-all"):
-        from llvmlite.binding import Target
+    from llvmlite.binding import Target
 
-        quickly = partialmethod(Target.create_target_machine, opt=0)
-        monkeypatch.setattr(Target, "create_target_machine", quickly)
+    quickly = partialmethod(Target.create_target_machine, opt=0)
+    monkeypatch.setattr(Target, "create_target_machine", quickly)
 
 
 @pytest.fixture
