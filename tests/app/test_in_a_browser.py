@@ -256,6 +256,7 @@ class TestDesigningAndChecking:
         tab.answered("exact high.yaml")
         tab.write("Game", HIGH.replace("total", "totl"))
         assert tab.text(".cm-line.mistake").startswith("win: totl > 4")
+        assert tab.page.locator(".layout").get_attribute("data-current") == "false"
         tab.write("Game", HIGH.replace("1 to 1", "3 to 2"))
         cells = tab.page.locator(".changes td")
         cells.first.wait_for()

@@ -62,6 +62,14 @@ class Outcome:
     error: SimcasinoError | None = None
 
 
+def as_run_error(fault: Exception) -> RunError:
+    """Return what to tell the user of an error that no input should have caused."""
+    if isinstance(fault, MemoryError):
+        return RunError("Out of memory. Try a smaller game or a shorter session.")
+    summary = traceback.format_exception_only(fault)[-1].strip()
+    return RunError(f"A fault in simcasino or a library stopped the work ({summary}).")
+
+
 def warm_up(modules: Sequence[str]) -> None:
     """Start the process from which workers are forked, and have it import these modules."""
     if _CAN_FORK:
@@ -245,13 +253,7 @@ class _JobRunner:
             return Outcome(job(self._progress))
         except SimcasinoError as error:
             return Outcome(error=error)
-        except MemoryError:
-            return Outcome(
-                error=RunError("Out of memory. Try a smaller game or a shorter session.")
-            )
-        except Exception as error:
-            fault = traceback.format_exception_only(error)[-1].strip()
-            cause = f"A fault in simcasino or a library stopped the work ({fault})."
-            return Outcome(error=RunError(cause))
+        except Exception as fault:
+            return Outcome(error=as_run_error(fault))
         finally:
             self._is_working = False

@@ -23,7 +23,7 @@ from simcasino._app.page.state import PageState
 from simcasino._app.page.widgets import complain
 from simcasino._app.questions import GameToLoad, NothingToAsk, Question, game_to_load, question_of
 from simcasino._app.strategies import with_own_player
-from simcasino._app.worker import Job, T, Worker
+from simcasino._app.worker import Job, T, Worker, as_run_error
 from simcasino._errors import InputError, SimcasinoError
 from simcasino._report.live.answer import LiveAnswer
 
@@ -38,7 +38,6 @@ class Answering:
         self._state, self._on_opened = state, on_opened
         self._client, self._worker = context.client, Worker()
         self._task: asyncio.Task[None] | None = None
-        self._laid: GameToLoad | None = None  # the game whose table the state has
         self._answers = deque[tuple[Question, LiveAnswer]](maxlen=_ANSWERS_KEPT)
         self._results = ResultsPanel(state, self._stop, self._save_report)
 
@@ -77,6 +76,9 @@ class Answering:
             self._state.answer, self._state.mistake = None, error
             self._results.refuse(error)
             self._state.redraw()
+        except Exception as fault:  # or else the page would seem to work on for ever
+            self._results.refuse(as_run_error(fault))
+            raise
 
     async def _answer(self) -> None:
         game = game_to_load(self._state.scenario.game, self._state.library)
@@ -90,9 +92,9 @@ class Answering:
 
     async def _lay_table(self, game: GameToLoad) -> None:
         state = self._state
-        if game != self._laid or state.felt is None:
+        if state.felt is None or state.felt_is_of != state.scenario.game:
             state.felt = await self._do(partial(jobs.bare_felt, game))
-            self._laid, state.why_unpriced = game, ""
+            state.felt_is_of, state.why_unpriced = state.scenario.game, ""
         if not state.scenario.play.mode:
             state.scenario = with_own_player(state.scenario, state.felt)
             self._on_opened()

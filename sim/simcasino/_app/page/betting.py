@@ -10,8 +10,8 @@ from simcasino._app.page.widgets import (
     box,
     button,
     complain,
-    heading,
     set_options,
+    tagged,
     text_picker,
     toggle,
 )
@@ -29,7 +29,7 @@ class BettingPanel:
         self._written_for_user = ""  # the latest text that was made from chips or a name
         with box("card betting", "section") as self._card:
             with box("line spread"):
-                heading("Your bets")
+                tagged("h2", "Your bets")
                 self._modes = toggle(MODES, "How to give your bets", self._set_mode)
             with box("stack chips-mode") as chips:
                 FeltPanel(state)
@@ -37,7 +37,7 @@ class BettingPanel:
                 self._named = ui.select({}, label="Strategy", on_change=self._set_named)
                 self._named.props("dense outlined options-dense")
                 self._about = ui.label()
-                self._named_text = heading("", "pre").classes("listing").props("tabindex=0")
+                self._named_text = tagged("pre").classes("listing").props("tabindex=0")
                 self._edit = button("Edit it as text", self._edit_as_text, "edit")
             with box("stack text-mode") as text:
                 self._editor = Editor("Strategy", lambda text: state.edit_play("text", text=text))

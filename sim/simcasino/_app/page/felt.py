@@ -11,11 +11,11 @@ from simcasino._app.page.state import PageState
 from simcasino._app.page.widgets import (
     Rebuilt,
     box,
-    heading,
     html,
     icon_button,
     set_options,
     set_props,
+    tagged,
 )
 from simcasino._model.money import show_amount
 from simcasino._report.formats.markup import rendered
@@ -97,7 +97,7 @@ class FeltPanel:
     def _build_rack(self) -> None:
         self._chips = []
         for place, value in enumerate(self._felt.rack):
-            chip = heading(show_amount(value), "button").classes(f"chip chip-{place}")
+            chip = tagged("button", show_amount(value)).classes(f"chip chip-{place}")
             set_props(chip, {"aria-label": f"Pick up a chip of {show_amount(value)}"})
             self._chips.append(chip.on("click", partial(self._pick_up, place), args=[]))
 
@@ -114,9 +114,9 @@ class FeltPanel:
             if not shown.intersection(section.bets):
                 continue
             with box("line section-title"):
-                heading(section.title, "h3").set_visibility(bool(section.title))
+                tagged("h3", section.title).set_visibility(bool(section.title))
                 for name, members in section.groups.items():
-                    group = heading(f"+ {name}", "button").classes("group").props("tabindex=-1")
+                    group = tagged("button", f"+ {name}").classes("group").props("tabindex=-1")
                     set_props(group, {"title": f"A chip on each of {', '.join(members)}"})
                     group.on("click", partial(self._put, members), args=[])
             with box("spots"):
@@ -158,6 +158,8 @@ class FeltPanel:
         self._rack.show(felt.rack)
         for place, chip in enumerate(self._chips):
             set_props(chip, {"aria-pressed": place == self._in_hand})
+        is_current = self._state.felt_is_of == self._state.scenario.game
+        set_props(self._layout.element, {"data-current": is_current})
         self._layout.show((felt.sections, self._search.value))
         for name, element in self._spots.items():
             spot, stake = now = felt.spots[name], chips.get(name)

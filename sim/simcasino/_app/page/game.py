@@ -9,10 +9,10 @@ from simcasino._app.page.state import PageState
 from simcasino._app.page.widgets import (
     Rebuilt,
     box,
-    heading,
     open_game,
     set_options,
     set_props,
+    tagged,
     text_picker,
 )
 from simcasino._app.scenario import GameChoice
@@ -34,7 +34,7 @@ class GamePanel:
                 self._games.props("dense outlined options-dense").classes("grow")
                 text_picker(state, "Open a game", self._open)
             with box("folded", "details") as self._fold:
-                self._summary = heading("", "summary")
+                self._summary = tagged("summary")
                 self._rules = Rebuilt("fields", self._build_rules)
         state.follow(self._show)
 

@@ -18,7 +18,7 @@ from simcasino._app.page.game import GamePanel
 from simcasino._app.page.state import PageState
 from simcasino._app.page.terms import TermsPanel
 from simcasino._app.page.views import add_views
-from simcasino._app.page.widgets import box, complain, heading, set_props
+from simcasino._app.page.widgets import box, complain, set_props, tagged
 from simcasino._app.scenario import VIEWS, Scenario, address_of, scenario_in
 from simcasino._errors import first_few
 from simcasino._report.formats.markup import rendered
@@ -52,7 +52,7 @@ class _WholePage:
         self._state = state = PageState(library, Scenario())
         self._latest_step = "", 0.0  # the widget that last changed the address, and when
         with box("top", "header"):
-            heading("simcasino", "h1")
+            tagged("h1", "simcasino")
             with ui.tabs(on_change=lambda e: state.edit(view=e.value)) as self._tabs:
                 for view, label in VIEWS.items():
                     ui.tab(view, label)

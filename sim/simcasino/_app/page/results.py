@@ -9,7 +9,7 @@ from nicegui import ui
 from simcasino._app import fields
 from simcasino._app.page.playback import PlaybackPanel
 from simcasino._app.page.state import PageState
-from simcasino._app.page.widgets import Rebuilt, box, button, download, heading, html, set_props
+from simcasino._app.page.widgets import Rebuilt, box, button, download, html, set_props, tagged
 from simcasino._app.questions import Question
 from simcasino._app.worker import Headway
 from simcasino._errors import Argument, Message, RunError, SimcasinoError
@@ -47,7 +47,7 @@ class ResultsPanel:
                     self._charts = [_ChartBox() for _ in range(_MOST_CHARTS)]
                 self._build_keeping(save_report)
                 with box("folded", "details") as self._fold:
-                    heading("All the figures", "summary")
+                    tagged("summary", "All the figures")
                     self._details = html().classes("simcasino details")
         self._set_status("none")
 
@@ -57,8 +57,8 @@ class ResultsPanel:
                 save_report(self._question)
 
         with box("stack keep"):
-            heading("The same figures, from a terminal", "h3")
-            self._command = heading("", "code")
+            tagged("h3", "The same figures, from a terminal")
+            self._command = tagged("code")
             with box("line"):
                 button("Copy", lambda: ui.clipboard.write(self._command.text), "content_copy")
                 self._files = Rebuilt("line", self._build_files)
@@ -160,9 +160,9 @@ class _ChartBox:
 
     def __init__(self) -> None:
         with box("chart-box", "figure") as self._figure:
-            self._title = heading("", "h3")
+            self._title = tagged("h3")
             self._chart = ui.echart({}, renderer="svg").classes("chart").props("role=img")
-            self._caption = heading("", "figcaption")
+            self._caption = tagged("figcaption")
 
     def show(self, answer: LiveAnswer, place: int) -> None:
         self._figure.set_visibility(place < len(answer.charts))

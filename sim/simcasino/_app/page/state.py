@@ -15,7 +15,7 @@ from simcasino._report.live.felt import Felt
 class PageState:
     """The scenario, and what has been found out about it.
 
-    While an edited game has a mistake, `felt` is that of its last sound text.
+    `felt` is of the game `felt_is_of`. While an edit has a mistake, that is its last sound text.
     """
 
     def __init__(self, library: Library, scenario: Scenario) -> None:
@@ -23,6 +23,7 @@ class PageState:
         self.folder = Path()  # this page's own, for what is dropped on it
         self.log: Path | None = None
         self.felt: Felt | None = None
+        self.felt_is_of: GameChoice | None = None
         self.unedited_felt: Felt | None = None  # the first that was priced, of this game
         self.why_unpriced = ""
         self.answer: LiveAnswer | None = None  # never that of an earlier scenario

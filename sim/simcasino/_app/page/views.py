@@ -152,7 +152,7 @@ def _design(state: PageState) -> None:
         changes.content = html_of(changed)
 
     with box("line spread"):
-        widgets.heading("Edit the game, and see its edges change")
+        widgets.tagged("h2", "Edit the game, and see its edges change")
         with box("line"):
             button("New game", start_anew, "add")
             own_player = button("Play its player", play_own_player, "person")

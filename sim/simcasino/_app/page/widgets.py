@@ -39,7 +39,8 @@ def html(content: str = "", tag: str = "div") -> ui.html:
     return ui.html(content, tag=tag, sanitize=False)
 
 
-def heading(text: str, tag: str = "h2") -> ui.label:
+def tagged(tag: str, text: str = "") -> ui.label:
+    """Return plain text in an element such as "h2"."""
     label = ui.label(text)
     label.tag = tag
     return label
@@ -101,10 +102,8 @@ def field_box(
         typed.value = state.scenario.fields.get(field.name, "")
         place = state.mistake.place if state.mistake else None
         set_props(typed, {"error": isinstance(place, Argument) and place.source == field.name})
-        set_props(
-            typed,
-            {"placeholder": state.terms_unsaid.get(field.name, if_empty or field.unless_given)},
-        )
+        unsaid = state.terms_unsaid.get(field.name, if_empty or field.unless_given)
+        set_props(typed, {"placeholder": unsaid})
 
     state.follow(show)
     return typed
@@ -127,7 +126,7 @@ def folded_fields(state: PageState, title: str, fields: Sequence[PageField]) -> 
             state.redraw()
 
     with box("folded", "details").on("toggle", fill, args=[]) as details:
-        summary, grid = heading(title, "summary"), box("fields")
+        summary, grid = tagged("summary", title), box("fields")
     state.follow(show)
     return details
 
@@ -169,7 +168,6 @@ def file_picker(
     label: str, most_bytes: int, on_file: Callable[[FileUpload], Awaitable[None]]
 ) -> ui.upload:
     """Return a button that takes one file, and says so if that is too large or does not arrive."""
-
     picker = ui.upload(auto_upload=True, multiple=True, max_files=1, max_file_size=most_bytes)
     picker.on_upload(lambda event: on_file(event.file))
     picker.on_rejected(lambda: complain(f"The page takes one file, of up to {most_bytes:,} bytes."))
