@@ -46,9 +46,10 @@ class Tab:
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
 
-    def close_message(self):
-        self.click("Close")
-        self.page.locator(".q-notification", has_text="Close").wait_for(state="detached")
+    def close_message(self, text):
+        message = self.page.locator(".q-notification", has_text=text)
+        message.get_by_role("button", name="Close").click()
+        message.wait_for(state="detached")
 
     def box(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)

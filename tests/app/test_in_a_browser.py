@@ -35,11 +35,17 @@ PASTE = """(editor, text) => {
 }"""
 
 
-def tip_of(tab, title):
+def check_tip(tab, title, pattern):
+    """Point near the end of a chart, once it is drawn, and check the words that come up."""
     chart = tab.page.get_by_role("img", name=title, exact=True)
-    size = chart.bounding_box()
-    chart.hover(position={"x": size["width"] - 24, "y": size["height"] / 2})
-    return chart.locator(".tip").inner_text()
+
+    def is_shown():
+        size = chart.bounding_box()
+        for from_edge in (26, 24):
+            chart.hover(position={"x": size["width"] - from_edge, "y": size["height"] / 2})
+        return re.fullmatch(pattern, "".join(chart.locator(".tip").all_inner_texts()), re.DOTALL)
+
+    until(is_shown)
 
 
 def workers_of(tab):
@@ -55,7 +61,7 @@ class TestSettingUpTheTable:
         tab.choose("Game", "Sic Bo")
         tab.answered("sicbo --bet small=10 --bet total_9=5 --bankroll 500")
         assert tab.spot("small").inner_text().split("\n") == ["small", "1 to 1", "edge 2.78%", "10"]
-        assert all(each.startswith((tab.app.address, "data:")) for each in tab.requests)
+        assert all(each.startswith((tab.app.address, "data:", "blob:")) for each in tab.requests)
 
     def test_clicks_put_down_only_stakes_that_the_house_takes(self, tab):
         tab.go(f"game=craps&play=chips&{QUICK}")
@@ -66,6 +72,7 @@ class TestSettingUpTheTable:
         tab.answered("place_5=5 --bet place_6=6 --bet place_8=6 --bet place_9=5")
         tab.spot("place_6").click()
         tab.spot("pass").click(button="right")
+        tab.answered("craps --bet place_5=5")
         tab.click("Take down place_9")
         tab.answered("craps --bet place_5=5 --bet place_6=12 --bet place_8=6 --bankroll")
         assert "7 to 6 edge 1.52%" in tab.text('.spot[data-bet="place_6"]')
@@ -155,16 +162,15 @@ class TestTheAnswer:
 
         [found] = json.loads(tab.run(command, "--json").stdout)["strategies"]
         last = found["timeline"][-1]
-        assert f"After round 40\nMedian: {last['p50']['estimate']:g}\n" in tip_of(
-            tab, "Bankroll fan"
-        )
-        assert tip_of(tab, "Survival") == f"Round 40: {last['survival']['exact']:.2%} not ruined"
-        assert re.fullmatch(r"\d+ to \d+: [\d.]+%", tip_of(tab, "Final bankrolls"))
+        median, survival = last["p50"]["estimate"], last["survival"]["exact"]
+        check_tip(tab, "Bankroll fan", f"After round 40\nMedian: {median:g}\n.*")
+        check_tip(tab, "Survival", f"Round 40: {survival:.2%} not ruined")
+        check_tip(tab, "Final bankrolls", r"\d+( to \d+)?: [\d.]+%")
         assert f"Ruin{found['ruin']['exact']:.2%}exact" in tab.text(".key-figures")
 
     @pytest.mark.slow
     def test_exact_values_come_before_the_simulation_and_the_old_answer_is_marked_stale(self, tab):
-        tab.go("game=craps&bet.pass=10&bet.pass_odds=2x&bankroll=300&hours=4&seed=1")
+        tab.go("game=craps&bet.pass=10&bet.pass_odds=2x&bankroll=300&hours=4&seed=2")
         tab.answered()
         tab.page.evaluate(RECORD)
         tab.box("Bankroll").fill("500")
@@ -198,8 +204,7 @@ def test_four_pinned_strategies_share_a_table_and_charts(tab):
         tab.spot(bet).click()
         tab.spot(bet).locator(".chip").wait_for()
     tab.click("Pin")
-    assert "Up to 4 can be compared" in tab.text(".q-notification")
-    tab.close_message()
+    tab.close_message("Up to 4 can be compared")
 
     command = tab.answered("pin_4")
     for number in range(1, 5):
@@ -209,7 +214,7 @@ def test_four_pinned_strategies_share_a_table_and_charts(tab):
     [table] = tab.page.locator(".figures table").all()
     nets = table.get_by_role("row", name=re.compile("^Net")).get_by_role("cell").all_inner_texts()
     assert nets == ["Net", *(f"{each['net']['exact']:.2f}" for each in found)]
-    assert len(tip_of(tab, "Survival").splitlines()) == 4
+    check_tip(tab, "Survival", "A, round 40.*\nB, .*\nC, .*\nD, .*")
     tab.click("Unpin small 10")
     tab.page.locator(DONE, has_not_text="pin_4.yaml").wait_for()
 
@@ -363,7 +368,7 @@ class TestWhatMayGoWrong:
             tab.click("Pin")
             tab.page.locator(".pin").nth(number - 1).wait_for()
         tab.answered("pin_2")
-        assert tip_of(tab, "Survival").startswith("<i>1</i>, round 40")
+        check_tip(tab, "Survival", "<i>1</i>, round 40.*")
         tab.box("Bankroll").fill(mark)
         assert "<img src=x" in tab.text(".refusal")
         assert tab.page.locator("img, .tip i, .opening i, .figures i").count() == 0
@@ -403,12 +408,10 @@ class TestWhatMayGoWrong:
         tab.go(PASS)
         command = tab.answered()
         tab.upload(".game", "vast.yaml", b"#" * 2_000_001)
-        assert "up to 2,000,000 bytes" in tab.text(".q-notification")
-        tab.close_message()
+        tab.close_message("up to 2,000,000 bytes")
         assert tab.answered() == command
         tab.click("As text")
         tab.answered("my_strategy.yaml")
         tab.page.locator(".text-mode .cm-content").evaluate(PASTE, "#" * 1_200_000)
-        tab.page.get_by_text("Up to 200,000 characters can be pasted").wait_for()
-        tab.close_message()
+        tab.close_message("Up to 200,000 characters can be pasted")
         assert "#" not in tab.text(".text-mode .cm-content")

@@ -84,9 +84,13 @@ class FeltPanel:
         """Clear a bet, and any odds on it."""
         spots, chips = self._felt.spots, self._on_table()
         kept = {bet: chips[bet] for bet in chips if name not in (bet, spots[bet].rides_on)}
-        if spot := self._spots.get(name):  # since the button that had the focus may be gone
-            ui.run_javascript(f"getHtmlElement({spot.id}).focus({{preventScroll: true}})")
         self._state.edit_play(chips=kept)
+
+    def _strike_off(self, name: str) -> None:
+        """Take a bet down by its button in the list. That goes, so its spot gets the focus."""
+        if spot := self._spots.get(name):
+            ui.run_javascript(f"getHtmlElement({spot.id}).focus({{preventScroll: true}})")
+        self._take_down(name)
 
     def _restake(self, name: str) -> None:
         if stake := self._stake_lists[name].value:
@@ -142,7 +146,7 @@ class FeltPanel:
             with box("stake"):
                 stakes = ui.select([], label=name, on_change=partial(self._restake, name))
                 self._stake_lists[name] = stakes.props("dense borderless options-dense")
-                icon_button("close", f"Take down {name}", partial(self._take_down, name))
+                icon_button("close", f"Take down {name}", partial(self._strike_off, name))
 
     def _show(self) -> None:
         felt = self._state.felt
