@@ -110,5 +110,5 @@ def _dice_alone(dice: str) -> dict[str, str]:
 
 def _stream(file: TextFile) -> io.StringIO:
     stream = io.StringIO(file.text)
-    stream.name = f"{file.name}.yaml" if file.is_bundled else file.name
+    stream.name = file.file_name
     return stream

@@ -24,6 +24,10 @@ class TextFile:
     text: str
     is_bundled: bool = False
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.yaml" if self.is_bundled else self.name
+
 
 class _PlainDumper(yaml.SafeDumper):
     """Writes the text "10" with no quotes, as a person would."""

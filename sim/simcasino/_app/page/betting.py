@@ -10,6 +10,7 @@ from simcasino._app.page.widgets import (
     box,
     button,
     complain,
+    download,
     set_options,
     tagged,
     text_picker,
@@ -91,14 +92,13 @@ class BettingPanel:
 
     def _save_it(self) -> None:
         if file := self._file(with_terms=True):
-            name = f"{file.name}.yaml" if file.is_bundled else file.name
-            ui.download.content(file.text, name)
+            download(file.file_name, file.text)
 
     def _show(self) -> None:
         state, scenario = self._state, self._state.scenario
         play, felt = scenario.play, state.felt
         mode = play.mode or "chips"
-        self._card.set_visibility(felt is None or bool(felt.spots))
+        self._card.set_visibility(state.has_bets)
         self._modes.value = mode
         for name, part in self._parts.items():
             part.set_visibility(name == mode)

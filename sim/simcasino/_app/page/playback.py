@@ -37,7 +37,7 @@ class PlaybackPanel:
         held = len(self._playback.scenes)
         is_cut = held < self._playback.rounds
         self._limit.text = f"Only the first {held:,} rounds can be watched." if is_cut else ""
-        set_props(self._chart, {"options": self._playback.chart.options})
+        set_props(self._chart, {"options": self._playback.chart})
         self._round.value = 1
         set_props(self._round, {"max": held})
         self._draw()

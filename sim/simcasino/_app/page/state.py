@@ -33,6 +33,11 @@ class PageState:
         self._followers: list[Callable[[], None]] = []
         self._is_drawing = False
 
+    @property
+    def has_bets(self) -> bool:
+        """Return whether the game has bets, as it is taken to until its table is known."""
+        return self.felt is None or bool(self.felt.spots)
+
     def follow(self, show: Callable[[], None]) -> None:
         """Have `show` called whenever anything here may have changed."""
         self._followers.append(show)

@@ -36,8 +36,7 @@ class TermsPanel:
 
     def _show(self) -> None:
         felt, scenario = self._state.felt, self._state.scenario
-        has_bets = felt is None or bool(felt.spots)
-        self._card.set_visibility(has_bets and scenario.view not in ("design", "check"))
+        self._card.set_visibility(self._state.has_bets and scenario.view not in ("design", "check"))
         has_hours = felt is None or felt.has_hours or "hours" in scenario.fields
         hidden = {"rounds" if has_hours else "hours"}
         if scenario.view == "best":

@@ -33,9 +33,8 @@ def add_views(state: PageState) -> None:
             build(state)
 
     def show() -> None:
-        has_bets = state.felt is None or bool(state.felt.spots)
         for view, panel in panels.items():
-            applies = has_bets or view in ("design", "check")
+            applies = state.has_bets or view in ("design", "check")
             panel.set_visibility(applies and view == state.scenario.view)
 
     state.follow(show)
@@ -98,7 +97,7 @@ def _sum_to_bring(state: PageState) -> None:
 def _best_play(state: PageState) -> None:
     def save() -> None:
         if state.answer:
-            ui.download.content(state.answer.plan, "best_plan.yaml")
+            widgets.download("best_plan.yaml", state.answer.plan)
 
     def double() -> None:
         state.fill_in("win_goal", state.scenario.fields.get("bankroll", ""))
@@ -139,7 +138,7 @@ def _design(state: PageState) -> None:
         state.edit(view="answer", play=Play(text=state.scenario.play.text), fields={})
 
     def save() -> None:
-        ui.download.content(as_a_file().text, as_a_file().file or _NEW_GAME_FILE)
+        widgets.download(as_a_file().file or _NEW_GAME_FILE, as_a_file().text)
 
     def show() -> None:
         if state.scenario.view != "design":

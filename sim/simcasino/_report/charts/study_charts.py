@@ -45,11 +45,17 @@ def _rounds(found: StrategyFindings) -> list[int]:
     return [0, *(moment.round for moment in found.timeline)]
 
 
+def needs_a_log_axis(strategies: Sequence[StrategyFindings]) -> bool:
+    """Return whether some sessions have no limit on rounds, and a few of them run very long."""
+    last = max(_rounds(each)[-1] for each in strategies)
+    return last > _LONG_SESSION and any(each.terms.cap for each in strategies)
+
+
 def _rounds_axis(axes: "Axes", strategies: Sequence[StrategyFindings]) -> None:
     """Lay out the horizontal axis for the longest of these strategies' sessions."""
     last = max(_rounds(each)[-1] for each in strategies)
-    if last > _LONG_SESSION and any(each.terms.cap for each in strategies):
-        axes.set_xscale("symlog", linthresh=1, linscale=0.3)  # a few sessions run very long
+    if needs_a_log_axis(strategies):
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     else:
         axes.locator_params(axis="x", integer=True, nbins=6, steps=[1, 2, 5, 10])
     axes.xaxis.set_major_formatter(canvas.amount_tick)

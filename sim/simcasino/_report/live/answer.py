@@ -59,13 +59,18 @@ def live_answer(
     warnings = [
         Paragraph(f"Warning: {respelt(each, spell)}", "note") for each in merged(found.warnings)
     ]
-    opening = html_of([*document.answer, *warnings])
-    answer = LiveAnswer(document.subtitle, opening, html_of(document.blocks))
     if isinstance(found, StudyFindings) and (session := found.strategies[0].trace):
         said = [*words.alarms(found.verdict, found.partial), _about_session(session), *warnings]
         ledger = replace(document, blocks=list(trace.blocks(session, "", full=False))).spelt(spell)
-        answer = replace(answer, opening=html_of(said), details=html_of(ledger.blocks))
-        return replace(answer, playback=playback_of(session), terms=_terms_as_typed(session.terms))
+        return LiveAnswer(
+            document.subtitle,
+            html_of(said),
+            html_of(ledger.blocks),
+            playback=playback_of(session),
+            terms=_terms_as_typed(session.terms),
+        )
+    opening = html_of([*document.answer, *warnings])
+    answer = LiveAnswer(document.subtitle, opening, html_of(document.blocks))
     if isinstance(found, StudyFindings):
         return _with_study(answer, found)
     if isinstance(found, ExactFindings) and not found.go_first:

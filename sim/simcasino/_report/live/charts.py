@@ -15,6 +15,7 @@ import numpy as np
 from simcasino._model.arrays import Floats
 from simcasino._model.money import show_amount
 from simcasino._report.charts import canvas
+from simcasino._report.charts.study_charts import needs_a_log_axis
 from simcasino._report.histogram.chart import BarHeights, PointMasses, shared_edges
 from simcasino._report.study.names import labels_of
 from simcasino._report.wording import words
@@ -25,7 +26,6 @@ from simcasino._stats.intervals import best_known
 
 ChartOptions = dict[str, Any]
 
-_LONG_SESSION = 1000  # rounds, past which an unlimited session has a logarithmic axis
 _FEW_BARS = 8
 _MARGIN = 0.04  # of an axis, beyond the middles of its outer bars
 _SHALLOWEST = 0.9  # the highest that survival's axis may start, lest a tiny risk look like a cliff
@@ -59,7 +59,7 @@ def of_study(strategies: Sequence[StrategyFindings]) -> list[LiveChart]:
     ]
 
 
-def of_session(start: float, ledger: Sequence[LedgerRound]) -> LiveChart:
+def of_session(start: float, ledger: Sequence[LedgerRound]) -> ChartOptions:
     """Return the chart of one session's bankroll. Its second series marks the round in hand."""
     points = [_point(0, start)]
     for each in ledger:
@@ -68,8 +68,7 @@ def of_session(start: float, ledger: Sequence[LedgerRound]) -> LiveChart:
     line = _line("Bankroll", points, canvas.BLUE) | {"step": "end", "markLine": _level(start)}
     marker = {"type": "scatter", "data": [], "color": canvas.ORANGE, "symbolSize": 12, "z": 5}
     rounds = _axis("Round", max=max(len(ledger), 1), minInterval=1)
-    options = _options(rounds, _axis("", scale=True), [line, marker], legend=[])
-    return LiveChart("Bankroll", "The dotted line is the buy-in.", options)
+    return _options(rounds, _axis("", scale=True), [line, marker], legend=[])
 
 
 def _fan(strategies: Sequence[StrategyFindings]) -> LiveChart:
@@ -254,7 +253,7 @@ def _share_axis() -> ChartOptions:
 def _rounds_axis(strategies: Sequence[StrategyFindings]) -> ChartOptions:
     """Return an axis for the longest of these strategies' sessions."""
     last = max(each.timeline[-1].round for each in strategies)
-    if last > _LONG_SESSION and any(each.terms.cap for each in strategies):
+    if needs_a_log_axis(strategies):
         return _axis("Round", type="log", min=1, max=last)
     return _axis("Round", min=0, max=max(last, 1), minInterval=1)
 

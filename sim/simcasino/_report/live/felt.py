@@ -126,7 +126,6 @@ class Felt:
     """
 
     name: str
-    about: str
     spots: Mapping[str, BetSpot]
     sections: tuple[FeltSection, ...]
     chip: Fraction
@@ -171,7 +170,6 @@ def felt_of(game: Game) -> Felt:
     """Return the game's table, with no pays or edges yet."""
     return Felt(
         name=game.name,
-        about=game.description or words.dice(game.dice),
         spots={bet.name: _spot(bet, game.chip) for bet in game.bets},
         sections=tuple(_sections(game)),
         chip=game.chip,

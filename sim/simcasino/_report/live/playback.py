@@ -10,7 +10,7 @@ from simcasino._model.dice import Die, Face
 from simcasino._model.game import Game
 from simcasino._model.money import show_amount
 from simcasino._report.formats.markup import rendered
-from simcasino._report.live.charts import ChartOptions, LiveChart, of_session
+from simcasino._report.live.charts import ChartOptions, of_session
 from simcasino._report.replay import phrase
 from simcasino._results.replay import Entry, LedgerRound, Trace
 
@@ -41,7 +41,7 @@ class Playback:
     scenes: tuple[Scene, ...]
     rounds: int
     has_pips: tuple[bool, ...]  # of each die
-    chart: LiveChart
+    chart: ChartOptions
 
     def html(self, number: int) -> str:
         """Return the picture of one round, counting from 1."""
