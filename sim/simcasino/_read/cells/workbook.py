@@ -9,8 +9,6 @@ import io
 import re
 import zipfile
 
-import polars as pl
-
 from simcasino import _limits
 from simcasino._errors import InputError, Place
 from simcasino._read.cells.table import CellBlock, CellTable
@@ -18,11 +16,14 @@ from simcasino._read.cells.table import CellBlock, CellTable
 UNSAVED_FORMULA = "#FORMULA!"
 
 _BOOK = "xl/workbook.xml"  # which only an .xlsx has
-_FILLED_CELL = r' r="[A-Z]+[0-9]+"[^>/]*>'  # from its name, such as B7, to the end of its tag
+_SHEET = r"xl/worksheets/[^/]*\.xml"
+# The column's letters of each cell that is not empty, and the row's number of the last such cell.
+_COLUMNS = rb' r="([A-Z]+)[0-9]+"[^>/]*>'
+_LAST_ROW = rb'(?s).* r="[A-Z]+([0-9]+)"[^>/]*>'
 # A cell with a formula and no value. Its groups are the tags' prefix, and the cell's name.
-_FORMULA = r'<(\w+:)?c (r="\w+")(?: s="\d+")?(?: t="n")?><(?:\w+:)?f\b(?:[^>]*/>|[^<]*</[^>]*>)'
-_NO_VALUE = r"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v>{}</(?:\w+:)?v>)?</(?:\w+:)?c>"
-_AS_TEXT = f'<${{1}}c $2 t="str"><${{1}}v>{UNSAVED_FORMULA}</${{1}}v></${{1}}c>'
+_FORMULA = rb'<(\w+:)?c (r="\w+")(?: s="\d+")?(?: t="n")?><(?:\w+:)?f\b(?:[^>]*/>|[^<]*</[^>]*>)'
+_NO_VALUE = rb"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v>%b</(?:\w+:)?v>)?</(?:\w+:)?c>"
+_AS_TEXT = rb'<\1c \2 t="str"><\1v>%b</\1v></\1c>' % UNSAVED_FORMULA.encode()
 
 
 def workbook_tables(source: str, data: bytes) -> list[CellTable]:
@@ -67,25 +68,22 @@ def _with_errors_as_text(source: str, data: bytes) -> bytes:
     copied = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as book, zipfile.ZipFile(copied, "w") as copy:
         # A program that cannot work formulas out may save 0, and ask the spreadsheet to do it.
-        placeholder = "0?" if b'fullCalcOnLoad="1"' in book.read(_BOOK) else ""
+        placeholder = b"0?" if b'fullCalcOnLoad="1"' in book.read(_BOOK) else b""
         for name in book.namelist():
-            if not re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
-                copy.writestr(name, book.read(name))
-                continue
-            xml = pl.Series([book.read(name).decode()])
-            _check_extent(xml, source)
-            xml = xml.str.replace_all(r' t="e"([^<>]*>)', ' t="str"$1')
-            if xml.str.contains("[<:]f[ >/]").item():
-                xml = xml.str.replace_all(_FORMULA + _NO_VALUE.format(placeholder), _AS_TEXT)
-            copy.writestr(name, xml.item())
+            xml = book.read(name)
+            if re.fullmatch(_SHEET, name):
+                _check_extent(xml, source)
+                xml = re.sub(rb' t="e"([^<>]*>)', rb' t="str"\1', xml)
+                if b"<f" in xml or b":f" in xml:
+                    xml = re.sub(_FORMULA + _NO_VALUE % placeholder, _AS_TEXT, xml)
+            copy.writestr(name, xml)
     return copied.getvalue()
 
 
-def _check_extent(xml: pl.Series, source: str) -> None:
-    cells = xml.str.extract_all(_FILLED_CELL).explode().drop_nulls()
-    columns = cells.str.slice(4, 3).unique().str.extract("^([A-Z]+)")  # the 3 letters of XFD
+def _check_extent(xml: bytes, source: str) -> None:
+    columns = {letters.decode() for letters in set(re.findall(_COLUMNS, xml))}
     last_column = max(columns, key=lambda letters: (len(letters), letters), default="A")
-    last_row = int(cells.tail(1).str.extract("([0-9]+)").item()) if len(cells) else 0
+    last_row = int(found[1]) if (found := re.match(_LAST_ROW, xml)) else 0
     width = 0
     for letter in last_column:  # A is 1, Z is 26, and AA is 27
         width = 26 * width + ord(letter) - ord("A") + 1
