@@ -134,10 +134,15 @@ def counts(found):
         ("2d6", lines(WITHOUT_A_2.items()), "counts", WITHOUT_A_2),
         ("d6", "Count,Face\n1,5\n2,2\n3,6\n", "dice", {2: 1, 5: 1, 6: 1}),
         ("2d2", "face,left,right\n1,30,10\n2,20,40\n", "counts", {1: 30, 2: 20}),
-        ("d20", "Number,Hits\n" + lines(NEAR_FIVE.items()), "counts", NEAR_FIVE),
-        ("d20", lines((count, face) for face, count in NEAR_FIVE.items()), "counts", NEAR_FIVE),
-        ("d3", "Pips,Hits,Pct\n1,1,20%\n2,2,40%\n3,2,40%\n", "counts", {1: 1, 2: 2, 3: 2}),
-        ("d3", "x,A,B,All\n1,9,8,17\n2,5,4,9\n3,6,6,12\n", "counts", {1: 17, 2: 9, 3: 12}),
+        ("d20", "Number,Times rolled\n" + lines(NEAR_FIVE.items()), "counts", NEAR_FIVE),
+        ("d20", "Side,Hits\n" + lines(NEAR_FIVE.items()), "counts", NEAR_FIVE),
+        ("d3", "Pips,Hits,Pct\n1,4,20%\n2,7,35%\n3,9,45%\n", "counts", {1: 4, 2: 7, 3: 9}),
+        (
+            "d3",
+            "face,share,n,clock\n1,0.5,10,1701\n2,0.2,10,1702\n3,0.3,10,1703\n",
+            "shares",
+            {1: 5, 2: 2, 3: 3},
+        ),
         ("2d6", "# 1,5,2\n# 2,2,6\n", "dice", {2: 1, 5: 1}),
         ("d2", "Pips,Hits,Off by\n1,8,-2\n2,12,2\n", "counts", {1: 8, 2: 12}),
         ("d2", "Pips,Hits\n1,8\n2,12\n,20\n", "counts", {1: 8, 2: 12}),
@@ -147,8 +152,13 @@ def counts(found):
         ("d6", "table,roll\nMain,5\n# 3,2\n# 3,5\n", "dice", {2: 1, 5: 2}),
         ("d6", "round,roll\n1,5\n# 2,2\n3,5\n", "dice", {5: 2}),
         ("2d6", "0,1\n5,2\n2,6\n5,5\n", "dice", {2: 1, 5: 2}),
-        ("d6", '{"columns": ["a"], "index": [0, 1], "data": [[5], [2]]}', "dice", {2: 1, 5: 1}),
-        ("2d2", "d1,d2,,Sum,N\n1,2,,2,1\n1,1,,3,2\n2,1,,4,1\n2,2,,,\n", "dice", {1: 2, 2: 2}),
+        (
+            "d6",
+            '{"columns": ["a"], "index": [0, 1, 2, 3], "data": [[5], [2], [5], [5]]}',
+            "dice",
+            {2: 1, 5: 3},
+        ),
+        ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", "dice", {3: 1, 6: 1}),
         ("2d6", "Grp,Roll\n1,6-5\n1,4-3\n", "rolls", {4: 1, 6: 1}),
         ("d3", "Augen,count,level\n1,9,2\n2,8,3\n3,7,2\n", "counts", {1: 9, 2: 8, 3: 7}),
     ],
@@ -220,9 +230,18 @@ def test_a_log_with_no_one_reading_is_refused_and_each_offer_works(dice, text, a
         ("d3", "#,Rolls\n1,2\n2,3\n3,2\n", {"columns": "#,Rolls"}, {1: 2, 2: 3, 3: 2}),
         ("d6", "Day,Night\n5,2\n5,6\n", {"columns": "Day,Night"}, {2: 1, 5: 2, 6: 1}),
         ("2d2", "face,L,R\n1,30,10\n2,20,45\n", {"columns": "face,L,R"}, {1: 30, 2: 20}),
-        ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", {"skip": ["pips"]}, {3: 1, 6: 1}),
+        ("2d6", "d1,d2\nNA,NA\n3,4\n6,1\n", {"skip": ["NA"]}, {3: 1, 6: 1}),
+        ("d20", "Number,Hits\n" + lines(NEAR_FIVE.items()), {"columns": "Number,Hits"}, NEAR_FIVE),
+        ("d20", "Try,Got\n" + lines((i, 7) for i in range(1, 21)), {"columns": "Got"}, {7: 20}),
+        ("d2", "x,A,B,All\n1,9,8,17\n2,5,4,9\n", {"columns": "x,All"}, {1: 17, 2: 9}),
+        (
+            "2d2",
+            "d1,d2,,Sum,N\n1,2,,2,1\n1,1,,3,2\n2,1,,4,1\n2,2,,,\n",
+            {"columns": "d1,d2"},
+            {1: 2, 2: 2},
+        ),
     ],
-    ids=range(18),
+    ids=range(22),
 )
 def test_a_reading_that_would_be_a_guess_is_offered_and_not_taken(dice, text, options, seen, audit):
     assert options in [each for each, _ in offers_in(refusal_of(audit, dice, text))]
@@ -379,7 +398,7 @@ def test_a_workbook_and_a_frame(tmp_path):
     assert [counts(each) for each in found.groups] == [{3: 1, 6: 1}, {2: 1}]
 
 
-def test_sheets_of_counts_are_added_unless_one_is_worked_out(tmp_path):
+def test_sheets_of_counts_are_added_only_on_request(tmp_path):
     def save(**sheets):
         with xlsxwriter.Workbook(tmp_path / "log.xlsx") as book:
             for name, times in sheets.items():
@@ -387,12 +406,6 @@ def test_sheets_of_counts_are_added_unless_one_is_worked_out(tmp_path):
                 sheet.write_column("A1", ["face", 1, 2])
                 sheet.write_column("B1", ["count", *times])
 
-    save(Ann=[4, 5], Bo=[5, 7])
-    assert simcasino.audit("d2", tmp_path / "log.xlsx").rolls == 21
-    for worked_out in ([4, 5], [6, 6]):
-        save(Ann=[4, 5], Other=worked_out)
-        with pytest.raises(InputError, match="sheet='Ann'"):
-            simcasino.audit("d2", tmp_path / "log.xlsx")
     save(All=[9, 12], Ann=[4, 5], Bo=[5, 7])
     with pytest.raises(InputError, match=r"(?s)sheet='All'.*layout='counts' for all"):
         simcasino.audit("d2", tmp_path / "log.xlsx")

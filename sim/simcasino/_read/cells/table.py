@@ -5,10 +5,11 @@
 ([1, 3], ['3', '4', 'late'], ['', 'late'])
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -28,9 +29,12 @@ class CellBlock:
     lines: Ints  # (rows,): where each row is in its source
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Sequence[int] = ()) -> "CellBlock":
+    def of_rows(
+        cls, rows: Sequence[Any], lines: Sequence[int] = (), as_text: Callable[[Any], str] = str
+    ) -> "CellBlock":
         """Return a block of these rows, which are on lines 1, 2, ... unless `lines` says."""
-        cells = pl.Series(list(chain.from_iterable(rows)), dtype=pl.String).str.strip_chars()
+        texts = list(map(as_text, chain.from_iterable(rows)))
+        cells = pl.Series(texts, dtype=pl.String).str.strip_chars()
         widths = np.fromiter(map(len, rows), np.int64, len(rows))
         return cls(cells, widths, np.array(lines or range(1, len(rows) + 1), np.int64))
 

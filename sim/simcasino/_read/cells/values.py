@@ -26,59 +26,38 @@ _IN_MEMORY = "rolls"  # the source of Python's values
 _LISTS = (list, tuple, np.ndarray)
 
 
-def memory_table(given: object) -> CellTable:
+def memory_table(given: Any) -> CellTable:
     """Return the table of a list, a numpy array, or a polars frame or series."""
-    titles: Row = []
     if isinstance(given, pl.LazyFrame | pl.Series):
         given = given.collect() if isinstance(given, pl.LazyFrame) else given.to_frame()
-    if isinstance(given, pl.DataFrame):
-        titles, blocks = given.columns, _frame_blocks(given)
-    elif isinstance(given, np.ndarray):
-        blocks = _array_blocks(given)
-    elif isinstance(given, Sequence) and not isinstance(given, str | bytes):
-        blocks = _list_blocks(given)
-    else:
+    if not isinstance(given, pl.DataFrame | np.ndarray | Sequence) or isinstance(
+        given, str | bytes
+    ):
         cause = "give a path, a list of rolls, a numpy array or a polars frame"
         raise InputError(f"{cause}, not a {type(given).__name__}", Place(_IN_MEMORY))
-    return CellTable(_IN_MEMORY, blocks, titles, row_word="row", in_memory=True)
-
-
-def _array_blocks(array: Any) -> Iterator[CellBlock]:
-    if array.ndim not in (1, 2) or array.dtype.names:
+    if isinstance(given, np.ndarray) and (given.ndim not in (1, 2) or given.dtype.names):
         cause = "an array of rolls is plain, with the shape (rolls, dice) or (rolls,)"
-        raise InputError(f"{cause}. This has {array.shape}, of {array.dtype}.", Place(_IN_MEMORY))
-    if array.dtype.kind not in "iuf" or np.ma.is_masked(array) or not array.size:
-        yield from _list_blocks(array.tolist())
-        return
-    for first in range(0, len(array), _ROWS_IN_BLOCK):
-        rows = np.asarray(array[first : first + _ROWS_IN_BLOCK])
-        numbers = rows.ravel().astype(float if rows.dtype.kind == "f" else np.int64, copy=False)
-        widths = np.full(len(rows), rows[0].size)
-        lines = first + 1 + np.arange(len(rows))
-        yield CellBlock(pl.Series(numbers).cast(pl.String), widths, lines)
+        raise InputError(f"{cause}. This has {given.shape}, of {given.dtype}.", Place(_IN_MEMORY))
+    titles = given.columns if isinstance(given, pl.DataFrame) else []
+    return CellTable(_IN_MEMORY, _blocks(given), titles, row_word="row", in_memory=True)
 
 
-def _frame_blocks(frame: pl.DataFrame) -> Iterator[CellBlock]:
-    is_plain = all(kind.is_numeric() or kind == pl.String for kind in frame.dtypes)
-    for first in range(0, frame.height, _ROWS_IN_BLOCK):
-        rows = frame.slice(first, _ROWS_IN_BLOCK)
-        yield CellBlock.of_frame(rows, first + 1) if is_plain else _block(rows.rows(), first + 1)
-
-
-def _list_blocks(items: Sequence[Any]) -> Iterator[CellBlock]:
+def _blocks(items: Any) -> Iterator[CellBlock]:
     """Yield a row for each item, which is a list of cells or one cell."""
     for first in range(0, len(items), _ROWS_IN_BLOCK):
         some = items[first : first + _ROWS_IN_BLOCK]
-        yield _block([item if isinstance(item, _LISTS) else (item,) for item in some], first + 1)
-
-
-def _block(rows: Sequence[Any], first_line: int) -> CellBlock:
-    """Return a block of rows of any values. Whole numbers alone take the quick way to text."""
-    values = list(chain.from_iterable(rows))
-    as_text = str if set(map(type, values)) == {int} else _cell
-    cells = pl.Series(list(map(as_text, values)), dtype=pl.String)
-    widths = np.fromiter(map(len, rows), np.int64, len(rows))
-    return CellBlock(cells, widths, first_line + np.arange(len(rows)))
+        if type(some) is np.ndarray and some.dtype.kind in "iuf" and some.size:
+            some = pl.from_numpy(some.astype(np.result_type(some, np.int64)), orient="row")
+        if isinstance(some, pl.DataFrame):
+            if all(kind.is_numeric() or kind == pl.String for kind in some.dtypes):
+                yield CellBlock.of_frame(some, first + 1)
+                continue
+            some = some.rows()
+        elif isinstance(some, np.ndarray):
+            some = some.tolist()
+        rows = [item if isinstance(item, _LISTS) else (item,) for item in some]
+        as_text = str if set(map(type, chain.from_iterable(rows))) == {int} else _cell  # quicker
+        yield CellBlock.of_rows(rows, range(first + 1, first + 1 + len(rows)), as_text)
 
 
 def _cell(value: object) -> str:
@@ -87,7 +66,7 @@ def _cell(value: object) -> str:
         return ""
     text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     # JSON can spell half of a character, which no text may hold.
-    return text.strip() if text.isascii() else text.strip().encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def is_json_lines(text: str) -> bool:
@@ -110,8 +89,8 @@ def json_lines_table(source: str, texts: Iterable[str]) -> CellTable:
         late_keys: set[str] = set()
         for records in filter(None, chain([first], batches)):
             late_keys.update(*records.values())
-            rows = [[_cell(record.get(key)) for key in keys] for record in records.values()]
-            yield CellBlock.of_rows(rows, list(records))
+            rows = [list(map(record.get, keys)) for record in records.values()]
+            yield CellBlock.of_rows(rows, list(records), _cell)
         if late := sorted(map(_cell, late_keys - keys.keys())):
             notes.append(f"{source}: left out {first_few(late)}, which the first lines lack.")
 
@@ -127,8 +106,7 @@ def _records_by_line(source: str, texts: Iterable[str]) -> Iterator[dict[int, di
             if not isinstance(record, dict):
                 cause = "each line must be an object, as the first is"
                 raise InputError(cause, Place(source, number))
-            if dict in map(type, record.values()):
-                records[number] = _flattened(record)
+            records[number] = _flattened(record)
         yield records
         first_line += text.count("\n")
 
@@ -149,8 +127,9 @@ def json_tables(source: str, text: str, dice: int) -> list[CellTable]:
     tables = []
     for path, data in _tables_under("", _parsed(text, source), others):
         titles, rows = _of_list(data, dice) if isinstance(data, list) else _of_object(data, dice)
-        blocks = _list_blocks(rows)
-        tables.append(CellTable(source, blocks, list(map(_cell, titles)), _cell(path), "item"))
+        tables.append(
+            CellTable(source, _blocks(rows), list(map(_cell, titles)), _cell(path), "item")
+        )
     if others:
         names = first_few(list(map(_cell, others)))
         tables[0].notes.append(f"{source}: left out {names}, beside the rolls.")
@@ -159,8 +138,6 @@ def json_tables(source: str, text: str, dice: int) -> list[CellTable]:
 
 def _tables_under(path: str, data: Any, others: list[str]) -> Iterator[tuple[str, Any]]:
     """Yield each list or object that is a table, with its path, and add the rest to `others`."""
-    if isinstance(data, dict) and _is_split(data):
-        data = [dict(zip(map(_cell, data["columns"]), row, strict=True)) for row in data["data"]]
     if isinstance(data, list) or _is_flat(data):
         yield path, data
         return
@@ -173,17 +150,6 @@ def _tables_under(path: str, data: Any, others: list[str]) -> Iterator[tuple[str
     else:
         for key, value in inner.items():
             yield from _tables_under(paths[key], value, others)
-
-
-def _is_split(data: dict[str, Any]) -> bool:
-    """Return whether it is a frame as pandas splits it: titles in "columns", rows in "data"."""
-    titles, rows = data.get("columns"), data.get("data")
-    if not (isinstance(titles, list) and isinstance(rows, list)):
-        return False
-    has_no_more = data.keys() <= {"columns", "index", "data"}
-    is_titled = len(set(map(_cell, titles))) == len(titles)
-    are_rows = all(isinstance(row, list) and len(row) == len(titles) for row in rows)
-    return has_no_more and is_titled and are_rows
 
 
 def _of_object(data: dict[str, Any], dice: int) -> tuple[Row, list[Any]]:
@@ -212,11 +178,13 @@ def _of_list(items: list[Any], dice: int) -> tuple[Row, list[Any]]:
         items = [item | {key: roll} for item in items for roll in item[key] or [None]]
     items = list(map(_flattened, items))
     keys = list(dict.fromkeys(chain.from_iterable(items)))
-    return keys, [list(map(item.get, keys)) for item in items]
+    return keys, [tuple(map(item.get, keys)) for item in items]
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
     """Return the record with the keys of any record inside it, as "outer.inner" if one is taken."""
+    if dict not in map(type, record.values()):
+        return record
     flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
     for key in [key for key in record if key not in flat]:
         for inner, value in record[key].items():

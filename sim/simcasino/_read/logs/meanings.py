@@ -7,8 +7,10 @@
 """
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cached_property, lru_cache, partial
 from typing import Literal
 
@@ -30,14 +32,12 @@ BAD, EMPTY = -(2**62), 2**62  # what `decoded` gives for a cell that does not fi
 _REMEMBERED = 1 << 17  # distinct cells
 _LISTED_FACES = 12
 _QUOTED_LENGTH = 40
-_WHOLE = re.compile(r"([-+]?[0-9]{1,18})(?:[.,]0{1,2}|\.0*)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '’_])[0-9]{3}(?:\1[0-9]{3}){0,4}(?:\.0+)?")
-_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,20})?e\+?[0-9]{1,2}")
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})? ?%?")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]{1,3})?) ?(%?)")
 _JOINS = (r"[\s,;/|+&]+", r"[\s,;/|+&–—-]+")  # a dash may be a minus sign, so it is tried last
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b.*|[0-9]+-[a-z]{3}|[a-z]{3}-[0-9]+")
 _MISTYPED_NUMBER = re.compile(r"[^a-z]*[0-9][\W0-9]*[a-z]?")  # as in 3x, 3-x or 3..4
-_SPREADSHEET_ERROR = re.compile(r"#n/a|#[a-z/0_]+[!?]|err:[0-9]+")
+_ERROR = re.compile(r"#?n/a|nan?|#[a-z/0_]+[!?]|err:[0-9]+")
 
 
 @lru_cache(_REMEMBERED)
@@ -47,25 +47,23 @@ def clean(cell: str) -> str:
     return text.strip(" \t\"'“”‘’\u200b\u200e\u200f\ufeff").removeprefix('="').casefold()
 
 
+def number(cell: str) -> Decimal | None:
+    """Return the number in a cell with the digits that it is written with, so 17.0% is 0.170."""
+    text = clean(cell)
+    if _GROUPED.fullmatch(text):
+        text = re.sub("[, '’_]", "", text)
+    found = len(text) < _QUOTED_LENGTH and _NUMBER.fullmatch(text)
+    return Decimal(found[1].replace(",", ".")).scaleb(-2 if found[2] else 0) if found else None
+
+
 def whole(cell: str) -> int | None:
     """Return the whole number in a cell such as 7, 7.0, 1,500 or 1.5e3, if it has one."""
-    text = clean(cell)
-    if found := _WHOLE.fullmatch(text):
-        return int(found[1])
-    if _GROUPED.fullmatch(text):
-        return int(re.sub("[^0-9]", "", text.partition(".")[0]))
-    if _SCIENTIFIC.fullmatch(text) and (value := float(text)).is_integer() and value < 1e15:
-        return int(value)
-    return None
+    value = None if "%" in cell else number(cell)
+    return int(value) if value is not None and abs(value) < 10**18 and not value % 1 else None
 
 
 def is_number(cell: str) -> bool:
-    text = clean(cell)
-    return len(text) < _QUOTED_LENGTH and bool(_NUMBER.fullmatch(text) or _GROUPED.fullmatch(text))
-
-
-def is_a_fraction(cell: str) -> bool:
-    return is_number(cell) and whole(cell) is None
+    return number(cell) is not None
 
 
 def is_date(cell: str) -> bool:
@@ -73,8 +71,8 @@ def is_date(cell: str) -> bool:
 
 
 def is_error(cell: str) -> bool:
-    """Return whether the cell is a spreadsheet's error, such as #N/A, or an unsaved formula."""
-    return bool(_SPREADSHEET_ERROR.fullmatch(clean(cell)))
+    """Return whether the cell is an error such as #N/A or NaN, or an unsaved formula."""
+    return bool(_ERROR.fullmatch(clean(cell)))
 
 
 def quoted(cell: str) -> str:
@@ -144,9 +142,7 @@ class CellReader:
 
     def is_value(self, cell: str) -> bool:
         """Return whether the cell is a number, a face, a whole roll, or an error in its place."""
-        if is_number(cell) or is_error(cell):
-            return True
-        return self.fits(cell, "faces") or self.fits(cell, "rolls")
+        return is_number(cell) or self.may_be_a_roll(cell)
 
     def is_word(self, cell: str) -> bool:
         """Return whether the cell could be a title or a label: no value, even as 3x or "7 out"."""
@@ -248,15 +244,19 @@ class CellReader:
         """Return the cause, for an error, of a cell's not being of this kind."""
         if cell == UNSAVED_FORMULA:
             return "a formula here was saved with no value. Open the workbook and save it again."
-        if is_error(cell):
+        if is_error(cell) and cell.startswith("#"):
             return f"this cell holds the error {cell}, where a roll should be"
         if is_date(cell):
             return (
                 f"{quoted(cell)} is a date. A spreadsheet has turned rolls such as 3-4 into "
                 "dates: format the column as text, and enter them again."
             )
+        if kind == "faces" and not clean(cell):
+            return f"there is no face for {self.dice[die].name}. Fill it in, or remove the row."
         if kind == "faces":
-            return self._why_no_face(cell, self.dice[die])
+            faces = ", ".join(map(str, self.dice[die].ways))
+            faces = textwrap.shorten(faces, _QUOTED_LENGTH * 2, placeholder=" ...")
+            return f"{quoted(cell)} is not a face of {self.dice[die].name}, which has {faces}"
         if kind == "totals" and not self.totals:
             return f"{quoted(cell)} cannot be a total, since these dice have words for faces"
         if kind == "totals":
@@ -264,15 +264,6 @@ class CellReader:
             return f"{quoted(cell)} is not a total that these dice can make ({span})"
         for position, piece in enumerate(self.pieces(cell)):
             if self.index(piece, position) is None:
-                return f"in {quoted(cell)}, {self._why_no_face(piece, self.dice[position])}"
+                return f"in {quoted(cell)}, {self.why_not(piece, 'faces', position)}"
         example = "-".join(str(next(iter(each.ways))) for each in self.dice[:_LISTED_FACES])
         return f"{quoted(cell)} is not a roll of {len(self.dice)} dice, such as {example}"
-
-    @staticmethod
-    def _why_no_face(cell: str, die: Die) -> str:
-        if not clean(cell):
-            return f"there is no face for {die.name}. Fill it in, or remove the row."
-        faces = [str(face) for face in die.ways]
-        if len(faces) > _LISTED_FACES:
-            faces = [*faces[: _LISTED_FACES // 2], "...", faces[-1]]
-        return f"{quoted(cell)} is not a face of {die.name}, which has {', '.join(faces)}"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simcasino._errors import first_few
+from simcasino._read.logs.columns import LogColumn, named
 from simcasino._read.logs.meanings import CellKind
-from simcasino._read.logs.table import LogColumn, named
 
 LAYOUTS = ("dice", "rolls", "totals", "runs", "across", "counts", "shares", "tallies")
 POOLED = ("runs", "across")  # in which every cell is a roll, whatever its column

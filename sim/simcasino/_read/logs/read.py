@@ -1,6 +1,5 @@
 """From the tables of a file to a log: a plan for each, what that leaves out, and the rolls."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,20 +10,15 @@ from simcasino._model.dice import Die
 from simcasino._model.log import LeftOut, LogReading, Part, RollLog
 from simcasino._model.notice import Notice
 from simcasino._read.cells.table import CellBlock, CellTable
-from simcasino._read.logs.choosing import (
-    choose_for_each,
-    no_rolls,
-    reader_for,
-    refusal,
-    refusal_of_a_fail,
-)
+from simcasino._read.logs.choosing import choose_for_each, no_rolls, reader_for, refusal
+from simcasino._read.logs.columns import LogColumn, named, titled
 from simcasino._read.logs.layouts import plans_for
-from simcasino._read.logs.meanings import CellReader, clean, quoted
+from simcasino._read.logs.meanings import CellReader, clean, is_date, quoted
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
 from simcasino._read.logs.pooling import pools_unasked
 from simcasino._read.logs.rows import text_of
-from simcasino._read.logs.table import COLUMN, SECTION, LogColumn, LogTable, named
-from simcasino._read.logs.titles import REMARK
+from simcasino._read.logs.table import COLUMN, HEADING, SECTION, LogTable, first_cell
+from simcasino._read.logs.titles import OF_ROLLS
 
 
 def read_log(sources: Sequence[CellTable], dice: Sequence[Die], options: LogOptions) -> RollLog:
@@ -50,7 +44,11 @@ def read_log(sources: Sequence[CellTable], dice: Sequence[Die], options: LogOpti
             unused = [each for each in table.columns if _is_left_out(each, table, plan)]
             said = [*_column_notes(table, plan, unused), *reader.notes()]
             if pools_unasked(plan, table, options):
-                log.refusal_of_a_fail = partial(refusal_of_a_fail, table, plan, options)
+                cause = (
+                    f"{named(plan.values)} fail as fair dice if pooled, but may not all be rolls"
+                )
+                doubt = InputError(cause, table.place)
+                log.refusal_of_a_fail = partial(refusal, doubt, table, options)
                 if plan.layout == "runs":
                     pooled = f"pooled {named(plan.values)}, which a test could not tell apart"
                     said.append(f"{table.cells.place()}: {pooled}.")
@@ -92,18 +90,19 @@ def _tables_to_read(tables: list[LogTable], by: str | None) -> list[LogTable]:
 
 
 def _holds_data(table: LogTable) -> bool:
-    """Return whether a sheet has rolls or tallies, or rows that are neither values nor titles."""
+    """Return whether a sheet has rolls or tallies, or only dates, which may have been rolls."""
     if not table.sample:
-        return len(table.first_block) > 0
-    return any(each.has_a_roll for each in table.columns) or bool(plans_for(table, LogOptions()))
+        return any(is_date(first_cell(row)[1]) for row in table.asides.values())
+    has_rolls = any(c.has_a_roll and not c.numbers_rounds() for c in table.columns)
+    return has_rolls or bool(titled(table.columns, *OF_ROLLS) or plans_for(table, LogOptions()))
 
 
 def _reading_of(tables: list[LogTable], plan: ReadingPlan, options: LogOptions) -> LogReading:
     """Return how the log is read, and refuse an option that has no meaning for it."""
     table = tables[0]
     groups = [each.name for each in table.columns if _may_name_groups(each, table, plan)]
-    remarks = [text_of(row) for row in table.asides if row != table.header]
-    if len(tables) > 1 or not all(re.match(f"{REMARK}|$", text) for text in remarks):
+    among = [row for line, row in table.asides.items() if line > table.first_line]
+    if tables[1:] or any(table.why_no_data(row) == HEADING for row in among if row != table.header):
         groups.append(SECTION)
     elif table.by == SECTION and table.is_all_in_sample:
         raise InputError("this log has no headings among its rows", Argument("by"))

@@ -3,7 +3,6 @@
 The readers of rolls and of counts build on this. To them, a kept row that does not fit is an error.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,20 +12,12 @@ import polars as pl
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Mask
 from simcasino._read.cells.table import CellBlock, Row
-from simcasino._read.logs.meanings import (
-    clean,
-    is_date,
-    is_error,
-    is_number,
-    quoted,
-    whole,
-)
+from simcasino._read.logs.meanings import clean, is_date, is_number, quoted, whole
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
-from simcasino._read.logs.table import SECTION, LogTable, first_cell
-from simcasino._read.logs.titles import REMARK, SUMMARY, names_a_section, role_of
+from simcasino._read.logs.table import COMMENT, HEADING, SECTION, SUMMARY_ROW, LogTable, first_cell
+from simcasino._read.logs.titles import SUMMARY, names_a_section, role_of
 
-# Why a row is left out, in the words of its note. A remark is only counted.
-_A_REMARK, _A_HEADING, INCOMPLETE = "a remark", "a heading", "an incomplete last roll"
+INCOMPLETE = "an incomplete last roll"
 _LISTED_ROWS, FIRST_ROLLS = 5, 5  # that a report shows
 _A_NAME = r"^\D*\pL\D*$"  # a cell with letters and no digit
 
@@ -54,17 +45,18 @@ class RowSorter:
         self._table, self._reader, self._plan, self._options = table, table.reader, plan, options
         self._used = [column.number for column in plan.used]
         self._leading = table.columns[: min(self._used)]
-        self._headings, self._notes = set[str](), list[str]()
-        self._unlisted, self.skipped = 0, Counter[str]()
+        self._words, self._notes = set[str](), list[str]()
+        self._unlisted, self._skipped = 0, Counter[str]()
         self.left_out, self.first = 0, list[str]()
         self.in_order = True  # whether the parts are in the order of the rolls
         # The first rows are under the last title, or under a lone word such as "Ann".
-        titles = list(table.above.values())
+        above = {line: row for line, row in table.asides.items() if line < table.header_line}
+        titles = list(above.values())
         if len(table.header) == 1 and table.columns[0].role == "unknown":
             titles.append(table.header)
         self.group = text_of(titles[-1]) if titles and not table.label else "(unnamed)"
-        for line, row in table.above.items():
-            self._leave_out(line, row, _A_REMARK if row[0].startswith("#") else "a title")
+        for line, row in above.items():
+            self._leave_out(line, row, table.why_no_data(row) or HEADING)
 
     def notes(self) -> Iterator[str]:
         """Yield what is to be said of the rows so far."""
@@ -72,15 +64,17 @@ class RowSorter:
         yield from dict.fromkeys(self._notes)
         if self._unlisted:
             yield f"{source}: {self._unlisted:,} more with no roll were skipped."
-        for text, rows in self.skipped.items():
+        for text, rows in self._skipped.items():
             yield f"{source}: skipped {rows:,} of the rows for holding {quoted(text)}, as asked."
 
     def _leave_out(self, line: int, row: Row, why: str) -> None:
         self.left_out += 1
-        if why == INCOMPLETE or (why != _A_REMARK and len(self._notes) < _LISTED_ROWS):
+        if why == COMMENT and not any(map(self._reader.is_value, row)):
+            return
+        if why == INCOMPLETE or len(self._notes) < _LISTED_ROWS:
             place = self._table.cells.place(line)
             self._notes.append(f"{place}: skipped {quoted(text_of(row))} as {why}.")
-        elif why != _A_REMARK:
+        else:
             self._unlisted += 1
 
     def without_skipped(self, block: CellBlock) -> CellBlock:
@@ -90,7 +84,7 @@ class RowSorter:
             spelt = [c for c in block.cells.unique() if clean(c).removesuffix(".0") == clean(text)]
             is_chosen = np.isin(block.positions, [*labels, *self._used])
             rows = block.any_in_row(block.cells.is_in(spelt).to_numpy() & is_chosen)
-            self.skipped[text] += int(rows.sum())
+            self._skipped[text] += int(rows.sum())
             self.left_out += int(rows.sum())
             block = block.filter(~rows)
         return block
@@ -112,7 +106,7 @@ class RowSorter:
                 raise MarkedRow(f"{quoted(label)} seems to label something else", place, label)
             elif misfits[index] and not self._plan.amounts:
                 break
-            if why == _A_HEADING:  # with no roll between them, two make one: "Monday, Shooter 1"
+            if why == HEADING:  # with no roll between them, two make one: "Monday, Shooter 1"
                 headings[index] = ", ".join(filter(None, [headings.get(index - 1), text_of(row)]))
         return kept, headings
 
@@ -126,7 +120,7 @@ class RowSorter:
         own_die = f"d{len(self._reader.faces)}"
         for column in self._leading:
             cells = block.column(column.number)
-            remarks |= cells.str.contains(REMARK).to_numpy()
+            remarks |= cells.str.contains(f"^#( |$)|{SUMMARY}").to_numpy()
             if column.counts_up() or column.numbers_rounds():
                 strays |= cells.str.contains(_A_NAME).to_numpy()
             elif own_die in map(clean, column.distinct):
@@ -138,52 +132,37 @@ class RowSorter:
         return remarks, strays
 
     def _why_no_roll(self, row: Row) -> str | None:
-        """Return why the row is no roll, or None if it is one, with or without a mistake."""
-        plan, table = self._plan, self._table
+        """Return why the row is no roll by this plan, or None if it is, though with a mistake."""
+        table, plan, (number, first) = self._table, self._plan, first_cell(row)
+        why, chosen = (
+            table.why_no_data(row),
+            [row[n] for n in self._used if n < len(row) and row[n]],
+        )
         if table.cells.in_memory and not plan.amounts:
             return None
-        chosen = [cell for number, cell in enumerate(row) if number in self._used and clean(cell)]
-        position, first = first_cell(row)
-        if list(map(clean, table.titles_in(row or [""]))) == list(map(clean, table.header)):
+        if list(map(clean, row)) == list(map(clean, table.header)):
             return "the header again"
-        is_hashed = position in self._used and first.startswith("#") and not is_error(first)
-        if is_hashed or table.is_a_comment(row):
-            return "a comment" if any(map(self._reader.is_value, chosen)) else _A_REMARK
-        # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
-        asides = ("other", "share") if plan.headed else ("count", "result")
-        is_aside = plan.amounts and role_of(first) in asides and table.sample != [row]
-        is_among_labels = table.columns[0].role == "label"
-        is_a_name = is_among_labels and " " in first and role_of(first) == "unknown"
-        if is_aside or (re.match(SUMMARY, first) and not is_a_name):  # as "Sum Yi" is
-            return "a summary"
-        if not self._reader.is_word(first):
-            return None if chosen else "no roll"
-        is_a_heading = self._is_a_heading(chosen) if position in self._used else not chosen
-        return _A_HEADING if is_a_heading else None
-
-    def _is_a_heading(self, chosen: Row) -> bool:
-        """Return whether a row's chosen cells, the first of which is a word, cannot be a roll."""
-        first, reader, fills_the_row = chosen[0], self._reader, len(chosen) == len(self._used)
-        if is_date(first):  # of a day's rolls, unless a spreadsheet has made it out of 3-4
-            return self._plan.kind != "rolls"
-        are_words = all(map(reader.is_word, chosen))
-        if are_words and fills_the_row and chosen[1:] and not self._table.cells.by_spaces:
-            return False  # it is another header, or such as "NA,NA"
-        if names_a_section(first) or not (chosen[1:] or fills_the_row or self._plan.is_pooled):
-            return True
-        # A word that comes again in the place of a roll may stand for one, as "crit" does.
-        is_again = first in self._headings and fills_the_row
-        self._headings.add(first)
-        return are_words and not (is_again or any(map(reader.mentions_a_roll, chosen)))
+        if plan.headed and role_of(first) in ("other", "share") and table.sample[1:]:
+            return SUMMARY_ROW
+        if why == SUMMARY_ROW and table.columns[0].role == "label" and " " in first:
+            return None if role_of(first) == "unknown" else why  # "Sum Yi" is a name
+        if why == HEADING and number in self._used and not names_a_section(first):
+            # A spreadsheet makes a date of 3-4, and a word that comes again may be such as "crit".
+            is_again = first in self._words and len(chosen) == len(self._used)
+            self._words.add(first)
+            return None if is_again or (is_date(first) and plan.kind == "rolls") else why
+        is_too_short = chosen == [first] and self._used[1:] and not plan.is_pooled
+        if not why and self._reader.is_word(first) and (is_too_short or not chosen):
+            return HEADING
+        return why or (None if chosen else "no roll")
 
     def _bad_cell(self, cell: str, die: int, place: Place) -> InputError:
         """Return the error. Its row may be skipped unless that loses a roll, as "7 out" would."""
-        reader, cause = self._reader, self._reader.why_not(cell, self._plan.kind, die)
-        has_a_roll = whole(cell) != 0 and (is_number(cell) or reader.mentions_a_roll(cell))
-        is_a_heading = reader.is_word(cell) and self._table.asides.count([cell]) == 1
-        if not cell or self._plan.is_pooled or (has_a_roll and not is_a_heading):
-            return InputError(cause, place)
-        return MarkedRow(cause, place, cell)
+        cause = self._reader.why_not(cell, self._plan.kind, die)
+        is_no_roll = whole(cell) == 0 or not (is_number(cell) or cell[:1].isdigit())
+        if cell and is_no_roll and not self._plan.is_pooled:
+            return MarkedRow(cause, place, cell)
+        return InputError(cause, place)
 
     def _groups(self, block: CellBlock, kept: Mask, headings: dict[int, str]) -> pl.Series:
         """Return each row's group. A label that is left empty stands for the one above."""

@@ -15,10 +15,7 @@ Role = Literal[
 ]
 OF_ROLLS = ("die", "face", "total", "result")  # the roles that say "the rolls are here"
 
-# How the first cell of a comment begins, and that of a summary. A label such as "#1" is neither.
-COMMENT = r"^#(?: |$)"
-SUMMARY = r"^\W*(?i:(?:grand )?(?:totals?|sum|mean|average|median))\b"
-REMARK = f"{COMMENT}|{SUMMARY}"
+SUMMARY = r"^\W*(?i:(?:grand )?(?:totals?|sum|mean|average|median))\b"  # how its first cell begins
 
 _WORDS: dict[Role, str] = {
     "die": "die dice",
@@ -48,6 +45,8 @@ def role_of(title: str) -> Role:
     *before, last = words_in(title) or [""]
     if (before or [last])[0] in _WORKED_OUT:
         return "other"
+    if before[:1] in (["times"], ["count"]) and not last.isdecimal():  # as in "times rolled"
+        return "count"
     if last.isdecimal() or (before == ["die"] and len(last) == 1 and last.isalpha()):
         return "die" if before in (["d"], ["die"], ["dice"], ["roll"]) else "unknown"
     role = "round" if before and last in ("number", "#") else _ROLES.get(last, "unknown")
