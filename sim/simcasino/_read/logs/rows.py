@@ -12,7 +12,7 @@ import polars as pl
 from simcasino._errors import InputError, Place
 from simcasino._model.arrays import Mask
 from simcasino._read.cells.table import CellBlock, Row
-from simcasino._read.logs.meanings import clean, is_date, is_number, quoted, whole
+from simcasino._read.logs.meanings import clean, is_date, is_error, is_number, quoted, whole
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
 from simcasino._read.logs.table import COMMENT, HEADING, SECTION, SUMMARY_ROW, LogTable, first_cell
 from simcasino._read.logs.titles import SUMMARY, names_a_section, role_of
@@ -142,6 +142,8 @@ class RowSorter:
             return None
         if list(map(clean, row)) == list(map(clean, table.header)):
             return "the header again"
+        if number in self._used and first.startswith("#") and not is_error(first):
+            return COMMENT
         if plan.headed and role_of(first) in ("other", "share") and table.sample[1:]:
             return SUMMARY_ROW
         if why == SUMMARY_ROW and table.columns[0].role == "label" and " " in first:

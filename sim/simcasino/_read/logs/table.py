@@ -73,14 +73,16 @@ class LogTable:
     def why_no_data(self, row: Row) -> str | None:
         """Return why the row cannot be rolls or counts; or None if it is, though with a mistake.
 
-        Its first cell says. Where other rows begin with values, "#1" is a comment and "Shooter 2"
+        Its first cell says. Where other rows begin with values, "# 1" is a comment and "Shooter 2"
         a heading. In a column of labels, both are labels.
         """
         reader, (number, first) = self.reader, first_cell(row)
         if self.cells.in_memory and not self.header:
             return None
         is_among_values = number in self._begun_by_values
-        if re.match("#" if is_among_values else r"#(?: \D|$)", first) and not is_error(first):
+        if re.match(r"#(?!\d)" if is_among_values else r"#(?: \D|$)", first) and not is_error(
+            first
+        ):
             return COMMENT
         if re.match(SUMMARY, first):
             return SUMMARY_ROW
