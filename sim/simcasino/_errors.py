@@ -53,7 +53,7 @@ class Argument(Place):
     """
 
     key: str | None = None
-    value: str | int | None = None
+    value: str | int | tuple[str, ...] | None = None
 
     def __str__(self) -> str:
         return self.source if self.key is None else f'{self.source}["{self.key}"]'

@@ -23,6 +23,7 @@ TWO_SETS = "set,face,count\n" + "".join(
 )
 TWO_COLUMNS = "face,red,blue\n1,23,17\n2,20,20\n3,22,28\n"
 SHUFFLED = {7 * i % 20 + 1: 3 for i in range(19)}
+EVERY_PAIR = [(a, b, a + b) for a in (1, 2, 3) for b in (1, 2, 3)]
 NEAR_FIVE = {face: 3 + face % 4 for face in range(1, 21)}
 WITHOUT_A_2 = dict(zip(range(3, 13), [3, 7, 10, 9, 8, 9, 6, 4, 2, 2], strict=True))
 
@@ -150,7 +151,7 @@ def counts(found):
         ("d2", "who,1,2\nA,9,8\nB,7,6\n,16,14\n", "tallies", {1: 16, 2: 14}),
         ("d2", "who,1,2\n#1,9,8\n2,7,6\n", "tallies", {1: 16, 2: 14}),
         ("2d6", "5,2\n#3,4\n2,6\n5,5\n", "dice", {2: 1, 5: 2}),
-        ("d2", "trial,1,2\n1,9,8\n2,7,7\n3,16,15\n", "tallies", {1: 32, 2: 30}),
+        ("d2", "trial,1,2\n1,9,8\n2,7,7\n3,16,15\n4,8,9\n", "tallies", {1: 40, 2: 39}),
         ("d6", "table,roll\nMain,5\n# 3,2\n# 3,5\n", "dice", {2: 1, 5: 2}),
         ("d6", "round,roll\n1,5\n# 2,2\n3,5\n", "dice", {5: 2}),
         ("2d6", "0,1\n5,2\n2,6\n5,5\n", "dice", {2: 1, 5: 2}),
@@ -160,7 +161,20 @@ def counts(found):
             "dice",
             {2: 1, 5: 3},
         ),
-        ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", "dice", {3: 1, 6: 1}),
+        ("2d6", "Unnamed: 0,a,b\n0,5,2\n1,2,6\n2,5,5\n", "dice", {2: 1, 5: 2}),
+        ("d6", "Die,blue\nTrial,Result\n1,5\n2,5\n", "dice", {5: 2}),
+        ("d20", " [1] 16 6 9\n [4] 19 6\n", "across", {6: 2, 9: 1, 16: 1, 19: 1}),
+        ("d3", "Trial,1,2,3,4,5\nResult,3,1,2,2,3\n", "across", {1: 1, 2: 2, 3: 2}),
+        ("2d6", "5-1 3-4\n1-1 6-3 5-5\n3-1\n", "across", {1: 1, 3: 2, 5: 2, 6: 1}),
+        ("2d6", "34 61\n11 12 55\n31\n", "across", {1: 2, 3: 2, 5: 1, 6: 1}),
+        (
+            "d2",
+            "who,1,2\nA,9,8\nB,7,6\nEarly,16,14\nC,1,2\nD,4,3\nLate,5,5\nAll,21,19\n",
+            "tallies",
+            {1: 21, 2: 19},
+        ),
+        ("d2", "Name,1,2\nAnn,9,8\nBo,7,9\nClass total,90,85\n", "tallies", {1: 16, 2: 17}),
+        ("2d3", "d1,d2,size\n" + lines(EVERY_PAIR), "counts", {1: 9, 2: 12, 3: 15}),
         ("2d6", "Grp,Roll\n1,6-5\n1,4-3\n", "rolls", {4: 1, 6: 1}),
         ("d3", "Augen,count,level\n1,9,2\n2,8,3\n3,7,2\n", "counts", {1: 9, 2: 8, 3: 7}),
     ],
@@ -242,8 +256,15 @@ def test_a_log_with_no_one_reading_is_refused_and_each_offer_works(dice, text, a
             {"columns": "d1,d2"},
             {1: 2, 2: 2},
         ),
+        ("2d6", "d1,d2\npips,pips\n3,4\n6,1\n", {"skip": ["pips"]}, {3: 1, 6: 1}),
+        ("d20", "die,result\n1d20,17\n1d8,2\n1d20,4\n", {"skip": ["1d8"]}, {4: 1, 17: 1}),
+        ("d6", "# roll,guess\n5,3\n2,6\n5,1\n", {"columns": "roll"}, {2: 1, 5: 2}),
+        ("d6", "n,roll\n1,5\n2,2\n#3,3\n3,5\n", {"skip": ["#3"]}, {2: 1, 5: 2}),
+        ("d6", "Roll\n5\n2,,Sides,6\n5\n", {"columns": "Roll"}, {2: 1, 5: 2}),
+        ("d2", "who,1,2\nHoped,8,8\nA,9,7\nB,6,10\n", {"skip": ["Hoped"]}, {1: 15, 2: 17}),
+        ("d2", "who,1,2\nA,4,6\nB,9,11\nC,14,16\n", {"layout": "tallies"}, {1: 27, 2: 33}),
     ],
-    ids=range(22),
+    ids=range(29),
 )
 def test_a_reading_that_would_be_a_guess_is_offered_and_not_taken(dice, text, options, seen, audit):
     assert options in [each for each, _ in offers_in(refusal_of(audit, dice, text))]
@@ -292,6 +313,22 @@ def test_a_log_of_bets_points_to_verify_and_its_rolls_are_never_counted_twice(au
     assert "verify" in audit("2d6", log).warnings[0]
     with pytest.raises(InputError, match=r"repeat its roll.*verify"):
         audit("2d6", log + "2,6,6,field,5,15\n")
+
+
+def test_an_offer_of_several_skips_is_one_argument_in_python(audit):
+    text = "n,d1,d2\n1,3,4\n2,6,1\nMax,6,4\nMin,3,1\n"
+    with pytest.raises(InputError, match=r"skip=\('Max', 'Min'\)"):
+        audit("2d6", text)
+    assert "--skip Max --skip Min for" in refusal_of(audit, "2d6", text)
+    assert audit("2d6", text, skip=("Max", "Min")).rolls == 2
+
+
+def test_no_offer_skips_a_word_that_stands_for_a_roll(audit):
+    assert not offers_in(refusal_of(audit, "d20", "roll\n17\nNat20\n4\n"))
+
+
+def test_a_cell_of_hashes_is_not_dropped_in_silence(audit):
+    assert 'skipped "####"' in audit("d20", "roll\n17\n####\n4\n").warnings[0]
 
 
 def test_a_first_line_that_counts_up_is_reported(audit):
@@ -450,6 +487,7 @@ def test_the_command_takes_dice_and_its_options(write):
         ("1,4,6,3,2,5\n2,4,3,1,5,5\n3,5,6,4,2,10\n", "has 2 dice"),
         ("3 4 2 5 6 2 4 4", "has 2 dice"),
         ("Face,Cumulative count\n1,25\n2,42\n3,60\n4,80\n", "no layout fits"),
+        ("Trial,Roll\n1,7\n2,9\nFace,Count\n7,4\n9,3\n", "header differs"),
         ("face,count\n1,1.530\n2,1.490\n", '"1.530" is not a count'),
     ],
 )

@@ -184,7 +184,7 @@ def test_totals_alone(read, text):
         ("d1\n3\n6\n2\n", 2, "has 2 dice"),
         ('d1,d2,note\n3,4,"a\nb"\n5,7,\n', 4, "not a face"),
         ("3,4\n6,1\nfuor,2\n2,2\n", 3, "is not a face"),
-        ("d1,d2\n3,4\nd2,d1\n6,1\n", 3, '"d2" is not a face'),
+        ("d1,d2\n3,4\nd2,d1\n6,1\n", 3, "header differs"),
         ('{"d1": 3, "d2": 4}\n{"d1": 3, "d2": 9}\n', 2, "is not a face"),
         ('{"d1": 3, "d2": 4}\n{"d1": 3,\n', 2, "not valid JSON"),
         ("Day 1,Day 2,Day 3\n" + "8,5,7\n7,8,5\n5,7,8\n" * 200 + "7,13,4\n", 602, "not a total"),

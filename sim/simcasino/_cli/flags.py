@@ -21,7 +21,8 @@ def flag_of(argument: Argument) -> str:
     if argument.value is None or argument.value is True:
         return flag
     if argument.source in _TITLES:
-        return f"{flag} {shlex.quote(str(argument.value))}"
+        values = argument.value if isinstance(argument.value, tuple) else (argument.value,)
+        return " ".join(f"{flag} {shlex.quote(str(value))}" for value in values)
     key = "" if argument.key is None else f"{argument.key}="
     return f"{flag} {key}{argument.value}"
 

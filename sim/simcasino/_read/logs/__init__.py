@@ -6,7 +6,7 @@
 4. A column is in play unless its title or its cells rule it out.                columns
 5. A plan is a layout that gives a part to every column in play.                 plans, layouts
    It adds columns up unasked only if their titles or a test say they are alike. pooling
-6. Its test is to read the rows. One that cannot be a roll is left out and       rows, rolls,
-   counted, and any other that does not fit puts the plan out.                   counts, shares
+6. Its test is to read the rows. One that cannot be a roll is left out and       rows, rolls, counts
+   counted, and any other that does not fit puts the plan out.                   shares, sums
 7. One survivor is used. Else the log is refused, with options that were tried.  choosing, read
 """

@@ -74,7 +74,7 @@ def _why_none_fits(table: LogTable, plans: list[ReadingPlan], options: LogOption
 
     def has_mostly_rolls(plan: ReadingPlan) -> bool:
         fits = [table.reader.fits(cell, plan.kind) for each in plan.values for cell in each.cells]
-        return fits.count(True) > fits.count(False)
+        return fits.count(True) >= fits.count(False)
 
     nearest = max(plans, key=has_mostly_rolls, default=None)
     return (nearest and _fault_of(table, nearest, options)) or no_rolls(table, options)
@@ -140,9 +140,8 @@ def _picks(table: LogTable) -> Iterator[Pick]:
     columns, dice = table.in_play() or table.columns, len(table.reader.dice)
     lists = [each for each in columns if each.lists_values() or each.role == "face"]
     amounts = [each for each in columns if each not in lists]
-    likeliest_first = dict.fromkeys(
-        [*amounts[:1], *amounts[-1:], *amounts]
-    )  # the last may be a sum
+    # The last column may add up the others.
+    likeliest_first = dict.fromkeys([*amounts[:1], *amounts[-1:], *amounts])
     yield from ([values, each] for values in lists for each in likeliest_first)
     if len(table.sample) < 2 and not table.header:  # on one line, columns mean nothing
         return
@@ -157,7 +156,7 @@ def _picks(table: LogTable) -> Iterator[Pick]:
         is_the_games_die = clean(column.title) == f"d{len(table.reader.faces)}"
         return not is_the_games_die, -column.chance_if_fair()
 
-    yield from ([each] for each in sorted(rolled, key=doubt_of))
+    yield from ([each] for each in sorted(rolled, key=doubt_of)[: _MOST_OFFERS - 1])
     runs = [each for each in rolled if any(map(each.has_only, KINDS)) and not each.counts_up()]
     yield from (titled(runs, role) for role in dict.fromkeys(each.role for each in runs))
 
@@ -171,13 +170,16 @@ def _offer(table: LogTable, plan: ReadingPlan, options: LogOptions) -> str | Non
         plain = replace(plain, skip=(*plain.skip, fault.marker))
     by_columns = replace(plain, columns=tuple(each.name for each in plan.used), layout=None)
     by_layout, by_both = (replace(each, layout=plan.layout) for each in (plain, by_columns))
-    ways = [] if fault else [plain, by_columns, by_layout, by_both]
+    ways = (plain, by_columns, by_layout, by_both)
     way = next((way for way in ways if way != options and _fitting(table, way) == [plan]), None)
     if way is None:
         return None
-    given = [("columns", ",".join(way.columns)), ("layout", way.layout)]
-    given += (("skip", text) for text in way.skip)
-    spelt = [part for name, value in given if value for part in (" ", Argument(name, value=value))]
+    given = [
+        Argument("columns", value=",".join(way.columns)),
+        Argument("layout", value=way.layout),
+        Argument("skip", value=way.skip[0] if len(way.skip) == 1 else way.skip),
+    ]
+    spelt = [part for each in given if each.value for part in (" ", each)]
     offer = Message(" ", *spelt, f" for {plan.description()}")
     in_all = len(table.first_block)
     if lost := in_all - len(reader_for(table, plan, way).without_skipped(table.first_block)):

@@ -121,8 +121,16 @@ def in_order_of_dice(columns: Sequence[LogColumn]) -> Sequence[LogColumn]:
 def titled_by_values(columns: Sequence[LogColumn]) -> Sequence[LogColumn]:
     """Return the columns whose titles name every face or every total, or none if they do not."""
     reader = columns[0].reader
-    headed = [each for each in columns if reader.may_be_a_roll(value_named(each.title))]
+    headed = [each for each in columns if reader.is_value(value_named(each.title))]
     return headed if reader.kind_listed([value_named(each.title) for each in headed]) else []
+
+
+def never_repeat(dice: Sequence[LogColumn]) -> bool:
+    """Return whether no roll of these columns comes twice, in more rows than would be luck."""
+    rolls = list(zip(*(column.every for column in dice), strict=True))
+    ways = math.prod(len(die.ways) for die in dice[0].reader.dice)
+    luck = math.prod(1 - before / ways for before in range(len(rolls)))
+    return len(set(rolls)) == len(rolls) and luck < _TO_RULE_OUT
 
 
 def have_one_sum(columns: Sequence[LogColumn]) -> bool:
@@ -133,7 +141,7 @@ def have_one_sum(columns: Sequence[LogColumn]) -> bool:
     rows = list(zip(*(column.every for column in columns), strict=True))
     sums = {sum(whole(cell) or 0 for cell in row) for row in rows}
     luck = math.pow(len(columns[0].reader.faces) * math.sqrt(len(columns)), 1 - len(rows))
-    return len(sums) == 1 and bool(luck < TO_DOUBT or titled_by_values(columns))
+    return len(sums) == 1 and 0 not in sums and bool(luck < TO_DOUBT or titled_by_values(columns))
 
 
 def named(columns: Sequence[LogColumn]) -> str:

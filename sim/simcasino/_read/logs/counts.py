@@ -5,7 +5,6 @@ grid. A group's series are added up, except that there may be one for each die.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -19,8 +18,9 @@ from simcasino._model.log import Counts, Part
 from simcasino._read.cells.table import CellBlock, Row
 from simcasino._read.logs.columns import in_order_of_dice, named, titled
 from simcasino._read.logs.meanings import clean, is_number, number, quoted, whole
-from simcasino._read.logs.rows import FIRST_ROLLS, MarkedRow, RowSorter
+from simcasino._read.logs.rows import FIRST_ROLLS, RowSorter
 from simcasino._read.logs.shares import apportioned, stated_rolls
+from simcasino._read.logs.sums import RunningSums
 from simcasino._read.logs.table import COLUMN
 from simcasino._read.logs.titles import role_of
 
@@ -95,49 +95,24 @@ class CountsReader(RowSorter):
     def _rows(self, blocks: Iterable[CellBlock]) -> Iterator[tuple[str, Row, Place]]:
         """Yield each row of counts, padded, with its group."""
         table, in_all = self._table, 0
-        self._sums: list[list[int]] = []  # down to each row since the last total
+        sums = RunningSums(table, self._plan, is_asked=bool(self._options.layout))
         for block in filter(len, map(self.without_skipped, blocks)):
             if (in_all := in_all + len(block)) > _limits.COUNT_ROWS:
                 cause = f"a table of counts has a limit of {_limits.COUNT_ROWS:,} rows"
                 raise InputError(cause, table.cells.place())
             kept, headings = self._sorted(block, np.ones(len(block), bool))
             for index, group in enumerate(self._groups(block, kept, headings)):
-                row, line = block.row(index) + [""] * len(table.columns), block.lines[index]
+                row = block.row(index) + [""] * len(table.columns)
+                place = table.cells.place(block.lines[index])
                 if not kept[index]:
-                    self._check_totals(row, table.cells.place(line))
-                elif why := self._why_not_counted(row, table.cells.place(line)):
-                    self._leave_out(line, row, why)
+                    sums.check_total(row, place)
+                elif any(map(is_number, row[table.width :])):
+                    raise InputError("this row is too long. Write counts without commas.", place)
+                elif sums.closes_with(row):
+                    self._leave_out(block.lines[index], row, "the sum of the rows above")
                 else:
-                    yield group, row, table.cells.place(line)
-
-    def _check_totals(self, row: Row, place: Place) -> None:
-        """Refuse a total that is not that of its column, in all or since the total before."""
-        if self._sums and self._plan.layout == "counts" and re.match("(?i)tot|sum", "".join(row)):
-            for column, summed in zip(self._plan.amounts, self._sums[-1], strict=True):
-                if (stated := whole(row[column.number])) not in (None, summed, sum(column.numbers)):
-                    raise InputError(f"the counts add up to {summed:,}, not {stated:,}", place)
-            self._sums = []
-
-    def _why_not_counted(self, row: Row, place: Place) -> str | None:
-        """Return why a row of numbers is worked out from others, if so. Refuse one that may be."""
-        plan, table, reader = self._plan, self._table, self._reader
-        counts = [whole(row[column.number]) or 0 for column in plan.amounts]
-        labels = [row[each.number] for each in plan.values or self._leading]
-        if self._sums[1:] and counts == self._sums[-1] and not any(map(reader.is_value, labels)):
-            return "the sum of the rows above"
-        if any(map(is_number, row[table.width :])):
-            raise InputError("this row is too long. Write counts without commas.", place)
-        # Expected counts read the same both ways, and come last.
-        is_last = plan.layout == "tallies" and row[0] == table.sample[-1][0]
-        if (
-            is_last
-            and counts == counts[::-1]
-            and reader.is_word(row[0])
-            and not self._options.layout
-        ):
-            raise MarkedRow(f"{quoted(row[0])} may be worked out, and not counted", place, row[0])
-        self._sums.append(list(map(sum, zip(counts, *self._sums[-1:], strict=True))))
-        return None
+                    sums.add(row, place)
+                    yield group, row, place
 
     def _counts(self, amounts: list[Decimal]) -> list[int]:
         """Return how often each value of a series came."""

@@ -9,6 +9,7 @@ from simcasino._read.logs.columns import (
     LogColumn,
     have_one_sum,
     in_order_of_dice,
+    never_repeat,
     titled,
     titled_by_values,
 )
@@ -54,6 +55,8 @@ def _in_play(table: LogTable) -> tuple[Pick, Pick]:
         best = dice or titled(keys, "total") or lists or keys
         return [each for each in keys if each in best or each.role == "result"] + amounts, []
     if len(dice) == count > 1:
+        if titled(columns, "unknown") and never_repeat(dice):  # as in a table of whole rolls
+            return dice + titled(columns, "unknown"), []
         return [], dice + titled(columns, "total")
     rolled = [c for c in columns if c in dice or (c.has_a_roll and not c.numbers_rounds())]
     if rolled != titled(rolled, "unknown"):  # beside a known title, an unknown one has only rolls
@@ -162,6 +165,9 @@ def _values_down_the_side(pick: Pick, options: LogOptions) -> list[Pick]:
     """Return each choice of the columns that say what is counted. The rest say how often."""
     if amounts := _titled_amounts(pick):
         return [in_order_of_dice([each for each in pick if each not in amounts])]
+    dice = titled(pick, "die")
+    if len(dice) == len(pick[0].reader.dice) > 1 and never_repeat(dice):
+        return [in_order_of_dice(dice)]
     if lists := [each for each in pick if each.lists_values()]:
         return [[each] for each in lists]
     has_each_face_once = pick[0].role == "face" and pick[0].cells == pick[0].distinct

@@ -36,4 +36,5 @@ def is_in_doubt(plan: ReadingPlan, table: LogTable, options: LogOptions) -> bool
         return True  # as in a table
     if not all(c in pool or c.counts_up() or c.numbers_rounds() for c in table.in_play()):
         return True  # beside numbers that are no rolls, these may be rolls only by chance
-    return min(each.chance_if_fair() for each in pool) < TO_DOUBT / len(pool)
+    least = min(each.chance_if_fair() for each in pool)
+    return plan.kind != "rolls" and least < TO_DOUBT / len(pool)

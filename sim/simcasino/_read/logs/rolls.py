@@ -115,6 +115,8 @@ class RollsReader(RowSorter):
         found: Mask = block.widths <= max(numbers, default=-1)
         if block.widths.max() > table.width:
             is_extra = block.positions >= table.width
+            if self._options.columns:  # which say that cells further off are no rolls
+                is_extra = block.positions == table.width
             is_extra[is_extra] = decoded(block.cells.filter(is_extra), is_number) == 1
             found |= block.any_in_row(is_extra)
         if plan.total:

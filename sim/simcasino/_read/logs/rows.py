@@ -3,6 +3,7 @@
 The readers of rolls and of counts build on this. To them, a kept row that does not fit is an error.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -15,7 +16,7 @@ from simcasino._read.cells.table import CellBlock, Row
 from simcasino._read.logs.meanings import clean, is_date, is_error, is_number, quoted, whole
 from simcasino._read.logs.plans import LogOptions, ReadingPlan
 from simcasino._read.logs.table import COMMENT, HEADING, SECTION, SUMMARY_ROW, LogTable, first_cell
-from simcasino._read.logs.titles import SUMMARY, names_a_section, role_of
+from simcasino._read.logs.titles import OF_ROLLS, SUMMARY, names_a_section, role_of
 
 INCOMPLETE = "an incomplete last roll"
 _LISTED_ROWS, FIRST_ROLLS = 5, 5  # that a report shows
@@ -69,7 +70,8 @@ class RowSorter:
 
     def _leave_out(self, line: int, row: Row, why: str) -> None:
         self.left_out += 1
-        if why == COMMENT and not any(map(self._reader.is_value, row)):
+        is_prose = text_of(row).strip("#") and not any(map(self._reader.is_value, row))
+        if why == COMMENT and is_prose:  # and not "####", which a narrow column shows for a number
             return
         if why == INCOMPLETE or len(self._notes) < _LISTED_ROWS:
             place = self._table.cells.place(line)
@@ -80,7 +82,7 @@ class RowSorter:
     def without_skipped(self, block: CellBlock) -> CellBlock:
         """Return the rows that have no text of `skip` in a chosen column, or in a label before."""
         for text in self._options.skip:
-            labels = [each.number for each in self._leading if self._reader.is_word(text)]
+            labels = [each.number for each in self._leading if not self._reader.is_value(text)]
             spelt = [c for c in block.cells.unique() if clean(c).removesuffix(".0") == clean(text)]
             is_chosen = np.isin(block.positions, [*labels, *self._used])
             rows = block.any_in_row(block.cells.is_in(spelt).to_numpy() & is_chosen)
@@ -101,6 +103,9 @@ class RowSorter:
             if why := self._why_no_roll(row):
                 kept[index] = False
                 self._leave_out(line, row, why)
+            elif all(role_of(cell) in (*OF_ROLLS, "count") for cell in row if cell) and row[1:]:
+                cause = "this header differs from the first. Keep one table to a file or a sheet."
+                raise InputError(cause, self._table.cells.place(line))
             elif strays[index]:
                 label, place = first_cell(row)[1], self._table.cells.place(line)
                 raise MarkedRow(f"{quoted(label)} seems to label something else", place, label)
@@ -117,15 +122,15 @@ class RowSorter:
         name that comes once, below a summary.
         """
         remarks, strays = np.zeros((2, len(block)), bool)
-        own_die = f"d{len(self._reader.faces)}"
+        own_die = f"^(?:{len(self._reader.dice)})?[dD]{len(self._reader.faces)}$"
         for column in self._leading:
             cells = block.column(column.number)
             remarks |= cells.str.contains(f"^#( |$)|{SUMMARY}").to_numpy()
             if column.counts_up() or column.numbers_rounds():
-                strays |= cells.str.contains(_A_NAME).to_numpy()
-            elif own_die in map(clean, column.distinct):
-                dice = cells.str.to_lowercase()
-                strays |= (dice.str.contains(r"^d\d+$") & (dice != own_die)).to_numpy()
+                strays |= cells.str.contains(f"^#|{_A_NAME}").to_numpy()
+            elif any(re.match(own_die, cell) for cell in column.distinct):
+                is_a_die = cells.str.contains(r"^\d*[dD]\d+")
+                strays |= (is_a_die & ~cells.str.contains(own_die)).to_numpy()
             elif remarks.any() and not column.number:
                 is_below = cells.str.contains(SUMMARY).cum_sum() > 0
                 strays |= (is_below & cells.is_unique() & cells.str.contains(_A_NAME)).to_numpy()
@@ -133,36 +138,48 @@ class RowSorter:
 
     def _why_no_roll(self, row: Row) -> str | None:
         """Return why the row is no roll by this plan, or None if it is, though with a mistake."""
-        table, plan, (number, first) = self._table, self._plan, first_cell(row)
-        why, chosen = (
-            table.why_no_data(row),
-            [row[n] for n in self._used if n < len(row) and row[n]],
-        )
+        table, plan = self._table, self._plan
         if table.cells.in_memory and not plan.amounts:
             return None
-        if list(map(clean, row)) == list(map(clean, table.header)):
+        number, first = first_cell(row)
+        why = table.why_no_data(row)
+        chosen = [row[each] for each in self._used if each < len(row) and row[each]]
+        if clean(text_of(row)).removeprefix("# ") == clean(text_of(table.header)):
             return "the header again"
         if number in self._used and first.startswith("#") and not is_error(first):
             return COMMENT
-        if plan.headed and role_of(first) in ("other", "share") and table.sample[1:]:
+        # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
+        asides = ("other", "share") if plan.headed else ("count", "result")
+        if plan.amounts and role_of(first) in asides and table.sample != [row]:
             return SUMMARY_ROW
         if why == SUMMARY_ROW and table.columns[0].role == "label" and " " in first:
-            return None if role_of(first) == "unknown" else why  # "Sum Yi" is a name
-        if why == HEADING and number in self._used and not names_a_section(first):
-            # A spreadsheet makes a date of 3-4, and a word that comes again may be such as "crit".
-            is_again = first in self._words and len(chosen) == len(self._used)
-            self._words.add(first)
-            return None if is_again or (is_date(first) and plan.kind == "rolls") else why
+            return None if role_of(first.split()[-1]) == "unknown" else why  # "Sum Yi" is a name
+        if why == HEADING and len(chosen) == len(self._used) and not names_a_section(first):
+            return None if self._may_stand_for_a_roll(row) else why
         is_too_short = chosen == [first] and self._used[1:] and not plan.is_pooled
         if not why and self._reader.is_word(first) and (is_too_short or not chosen):
             return HEADING
         return why or (None if chosen else "no roll")
 
+    def _may_stand_for_a_roll(self, row: Row) -> bool:
+        """Return whether words that fill the place of a roll could be more than a heading.
+
+        A spreadsheet makes a date of 3-4. Several cells may head another table. And a word that
+        comes again may be such as "crit".
+        """
+        first, *rest = filter(None, row)
+        if is_date(first):
+            return self._plan.kind == "rolls"
+        is_again = first in self._words
+        self._words.add(first)
+        return is_again or bool(rest and not self._table.cells.by_spaces)
+
     def _bad_cell(self, cell: str, die: int, place: Place) -> InputError:
         """Return the error. Its row may be skipped unless that loses a roll, as "7 out" would."""
-        cause = self._reader.why_not(cell, self._plan.kind, die)
-        is_no_roll = whole(cell) == 0 or not (is_number(cell) or cell[:1].isdigit())
-        if cell and is_no_roll and not self._plan.is_pooled:
+        reader, cause = self._reader, self._reader.why_not(cell, self._plan.kind, die)
+        has_a_roll = is_number(cell) or reader.mentions_a_roll(cell)
+        is_a_marker = whole(cell) == 0 or is_error(cell) or (" " in cell and reader.is_word(cell))
+        if cell and (is_a_marker or not has_a_roll) and not self._plan.is_pooled:
             return MarkedRow(cause, place, cell)
         return InputError(cause, place)
 

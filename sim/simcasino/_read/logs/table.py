@@ -33,6 +33,8 @@ class LogTable:
 
         start = 0 if cells.titles is not None else self._rows_down_to_header(rows)
         self.header = rows[start - 1] if start else cells.titles or []
+        if start:  # numpy puts "# " before a header
+            self.header[0] = self.header[0].removeprefix("# ")
         self.header_line = int(block.lines[start - 1]) if start else 0
         data = [i for i in range(start, len(rows)) if not self.why_no_data(rows[i])]
         self.sample = [rows[i] for i in data]
@@ -84,7 +86,7 @@ class LogTable:
             first
         ):
             return COMMENT
-        if re.match(SUMMARY, first):
+        if re.search(SUMMARY, first):
             return SUMMARY_ROW
         if not reader.is_word(first):
             return None
@@ -105,7 +107,7 @@ class LogTable:
             below = [rows[later] for later in data if later > index]
             if self._are_words_for(row, below[0]):
                 if any(role_of(title) in (*OF_ROLLS, "count", "share") for title in row):
-                    known = known or index + 1
+                    known = known if known and index > data[0] else index + 1
                 elif index <= data[0]:
                     others = index + 1
             elif index <= data[0] and not others and self._are_numbers_for(row, below):

@@ -15,7 +15,8 @@ Role = Literal[
 ]
 OF_ROLLS = ("die", "face", "total", "result")  # the roles that say "the rolls are here"
 
-SUMMARY = r"^\W*(?i:(?:grand )?(?:totals?|sum|mean|average|median))\b"  # how its first cell begins
+_SUMMED = "totals?|sum|mean|average|median"
+SUMMARY = rf"(?i:^\W*(?:{_SUMMED})\b|\b(?:{_SUMMED})\W*$)"  # how its first cell begins or ends
 
 _WORDS: dict[Role, str] = {
     "die": "die dice",
