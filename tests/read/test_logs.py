@@ -190,6 +190,7 @@ def test_totals_alone(read, text):
         ("Day 1,Day 2,Day 3\n" + "8,5,7\n7,8,5\n5,7,8\n" * 200 + "7,13,4\n", 602, "not a total"),
         ("3,4,6,1,2,2\n", 1, "has 2 dice"),
         ("face,share\n1,0.5\n2,0.5\n", 2, "number of rolls"),
+        ("10 rolls\nface,share\n1,1e999\n2,1e99\n", 3, "not a share"),
         ("10 rolls\nface,share\n1,0.5\n2,0.3\n", 3, "add up to 0.8"),
         ("n = 1,000,000\nface,share\n1,0.17\n2,0.83\n", 3, "too few digits"),
         ("roll\n4-Mar\n1-Jun\n", 2, "into dates"),

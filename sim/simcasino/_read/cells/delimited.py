@@ -23,6 +23,7 @@ _TOP_CHARACTERS = 20_000  # from which the separator is chosen
 _QUOTED = r'"[^"]*"'
 _BRACKETED = re.compile(rf"({_QUOTED})|(?<![^\s,;|])[(\[]([^()\[\]\"\n]*)[)\]](?![^\s,;|])")
 _R_INDEX = re.compile(r"^ *\[(\d+)\] +(?=\d)", re.MULTILINE)  # the label in "[19] 4 2 6"
+_LABEL = re.compile(rf'^(?!# \D)([^\n":{_SEPARATORS}]+): +(?=\d[^a-z\n]*$)', re.MULTILINE)
 _SPACED_ROLLS = re.compile(r"\d(,\d)+( +\d(,\d)+)*")  # as in "3,4 6,1"
 # Excel's hint, Markdown's rules and fences, and the mark with which DOS ends a file.
 _NO_CELLS = re.compile(r"^(?:sep=.|[ |:+]*[-=]{3}[-= |:+]*|```\w* *)$|\x1a", re.MULTILINE)
@@ -98,9 +99,7 @@ def _blocks(
         if separator == " ":
             text = text.replace("\t", " ")
         if ": " in text:  # in "Ann: 7, 12" the label is a cell, and so is the 7
-            text = re.sub(
-                rf'(?m)^([^\n":{_SEPARATORS}]+): +(?=\d[^a-z\n]*$)', rf'"\1"{separator}', text
-            )
+            text = _LABEL.sub(rf'"\1"{separator}', text)
         if _needs_its_quotes(text, separator):
             block = _read_as_csv(text, separator, Place(source, first_line), notes)
         else:

@@ -30,9 +30,8 @@ def memory_table(given: Any) -> CellTable:
     """Return the table of a list, a numpy array, or a polars frame or series."""
     if isinstance(given, pl.LazyFrame | pl.Series):
         given = given.collect() if isinstance(given, pl.LazyFrame) else given.to_frame()
-    if not isinstance(given, pl.DataFrame | np.ndarray | Sequence) or isinstance(
-        given, str | bytes
-    ):
+    is_a_list = isinstance(given, Sequence) and not isinstance(given, str | bytes)
+    if not (is_a_list or isinstance(given, pl.DataFrame | np.ndarray)):
         cause = "give a path, a list of rolls, a numpy array or a polars frame"
         raise InputError(f"{cause}, not a {type(given).__name__}", Place(_IN_MEMORY))
     if isinstance(given, np.ndarray) and (given.ndim not in (1, 2) or given.dtype.names):
@@ -127,9 +126,8 @@ def json_tables(source: str, text: str, dice: int) -> list[CellTable]:
     tables = []
     for path, data in _tables_under("", _parsed(text, source), others):
         titles, rows = _of_list(data, dice) if isinstance(data, list) else _of_object(data, dice)
-        tables.append(
-            CellTable(source, _blocks(rows), list(map(_cell, titles)), _cell(path), "item")
-        )
+        header = list(map(_cell, titles))
+        tables.append(CellTable(source, _blocks(rows), header, _cell(path), "item"))
     if others:
         names = first_few(list(map(_cell, others)))
         tables[0].notes.append(f"{source}: left out {names}, beside the rolls.")

@@ -44,10 +44,8 @@ def read_log(sources: Sequence[CellTable], dice: Sequence[Die], options: LogOpti
             unused = [each for each in table.columns if _is_left_out(each, table, plan)]
             said = [*_column_notes(table, plan, unused), *reader.notes()]
             if pools_unasked(plan, table, options):
-                cause = (
-                    f"{named(plan.values)} fail as fair dice if pooled, but may not all be rolls"
-                )
-                doubt = InputError(cause, table.place)
+                cause = "fail as fair dice if pooled, but they may not all be rolls"
+                doubt = InputError(f"{named(plan.values)} {cause}", table.place)
                 log.refusal_of_a_fail = partial(refusal, doubt, table, options)
                 if plan.layout == "runs":
                     pooled = f"pooled {named(plan.values)}, which a test could not tell apart"

@@ -143,17 +143,19 @@ class RowSorter:
             return None
         number, first = first_cell(row)
         why = table.why_no_data(row)
+        last_role = role_of(first.rpartition(" ")[-1])  # of the first cell's last word
         chosen = [row[each] for each in self._used if each < len(row) and row[each]]
         if clean(text_of(row)).removeprefix("# ") == clean(text_of(table.header)):
             return "the header again"
         if number in self._used and first.startswith("#") and not is_error(first):
             return COMMENT
-        # Beside a table, a row may have expected counts or percentages, or be such as "n,600".
+        # Beside a table are such rows as "Expected", "Percent", "Class total" and "n,600".
         asides = ("other", "share") if plan.headed else ("count", "result")
-        if plan.amounts and role_of(first) in asides and table.sample != [row]:
+        is_aside = role_of(first) in asides or last_role == "total"
+        if plan.amounts and is_aside and table.sample != [row]:
             return SUMMARY_ROW
         if why == SUMMARY_ROW and table.columns[0].role == "label" and " " in first:
-            return None if role_of(first.split()[-1]) == "unknown" else why  # "Sum Yi" is a name
+            return None if last_role == "unknown" else why  # "Sum Yi" is a name
         if why == HEADING and len(chosen) == len(self._used) and not names_a_section(first):
             return None if self._may_stand_for_a_roll(row) else why
         is_too_short = chosen == [first] and self._used[1:] and not plan.is_pooled

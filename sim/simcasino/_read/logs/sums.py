@@ -26,9 +26,8 @@ class RunningSums:
         counts, sample = self._counts_in(row), self._table.sample
         if self._plan.layout == "tallies" and not self._is_asked:
             is_last = self._rows > 0 and row[: len(sample[-1])] == sample[-1]
-            # Expected counts read the same both ways, and have a name.
             is_named = self._table.reader.is_word(row[0])
-            if is_named and (is_last or not self._rows) and (counts == counts[::-1]).all():
+            if is_named and (is_last or not self._rows) and self._look_expected(counts):
                 cause = f"{quoted(row[0])} may be expected counts. If not, name the layout."
                 raise MarkedRow(cause, place, row[0])
             if is_last and (counts > self._greatest).all():
@@ -43,10 +42,10 @@ class RunningSums:
         if self._rows < 2 or any(map(self._table.reader.is_value, labels)):
             return False
         counts, section = self._counts_in(row), self._in_all - self._before_section
-        is_a_sum = (counts == section).all() or (counts == self._in_all).all()
-        if is_a_sum and counts.any():
-            self._before_section = self._in_all
-        return bool(is_a_sum and counts.any())
+        if not (counts.any() and ((counts == section).all() or (counts == self._in_all).all())):
+            return False
+        self._before_section = self._in_all
+        return True
 
     def check_total(self, row: Row, place: Place) -> None:
         """Refuse a row titled as a total if it is not that of its section, or of the table."""
@@ -58,6 +57,11 @@ class RunningSums:
             if self._plan.layout == "counts" and stated not in (None, own, in_all):
                 raise InputError(f"the counts add up to {own or in_all:,}, not {stated:,}", place)
         self._before_section = self._in_all
+
+    def _look_expected(self, counts: Array) -> bool:
+        """Return whether faces all came alike, or totals mirror each other. Two may by chance."""
+        others = counts[::-1] if self._plan.kind == "totals" else counts[0]
+        return len(counts) > 2 and bool((counts == others).all())
 
     def _counts_in(self, row: Row) -> Array:
         return np.array([whole(row[column.number]) or 0 for column in self._plan.amounts], object)

@@ -86,7 +86,7 @@ class LogTable:
             first
         ):
             return COMMENT
-        if re.search(SUMMARY, first):
+        if re.match(SUMMARY, first):
             return SUMMARY_ROW
         if not reader.is_word(first):
             return None
@@ -110,8 +110,9 @@ class LogTable:
                     known = known if known and index > data[0] else index + 1
                 elif index <= data[0]:
                     others = index + 1
-            elif index <= data[0] and not others and self._are_numbers_for(row, below):
-                others = index + 1
+            elif index <= data[0] and self._are_numbers_for(row, below):
+                is_under_a_header = others and len(rows[others - 1]) >= len(row)
+                others = others if is_under_a_header else index + 1
             if self.reader.is_value(first_cell(row)[1]):
                 break
         return known or others

@@ -15,8 +15,8 @@ Role = Literal[
 ]
 OF_ROLLS = ("die", "face", "total", "result")  # the roles that say "the rolls are here"
 
-_SUMMED = "totals?|sum|mean|average|median"
-SUMMARY = rf"(?i:^\W*(?:{_SUMMED})\b|\b(?:{_SUMMED})\W*$)"  # how its first cell begins or ends
+# How the first cell of a summary begins.
+SUMMARY = r"^\W*(?i:(?:grand )?(?:totals?|sum|mean|average|median))\b"
 
 _WORDS: dict[Role, str] = {
     "die": "die dice",
