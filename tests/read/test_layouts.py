@@ -296,6 +296,8 @@ def test_the_likeliest_offer_comes_first(audit):
         ("d6", mixed, "D6"),
         ("d20", unlike, "attack"),
         ("2d6", staked, "2"),
+        ("d20", "Try,Got\n" + lines(enumerate(rng.integers(1, 21, 20), 1)), "Got"),
+        ("d20", "Number,Hits\n" + lines(NEAR_FIVE.items()), "Number,Hits"),
     ):
         refusal = refusal_of(audit, dice, text)
         assert offers_in(refusal)[0][0] == {"columns": column}

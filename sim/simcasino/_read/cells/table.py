@@ -30,10 +30,14 @@ class CellBlock:
 
     @classmethod
     def of_rows(
-        cls, rows: Sequence[Any], lines: Sequence[int] = (), as_text: Callable[[Any], str] = str
+        cls,
+        rows: Sequence[Any],
+        lines: Sequence[int] = (),
+        as_text: Callable[[Any], str] | None = None,
     ) -> "CellBlock":
         """Return a block of these rows, which are on lines 1, 2, ... unless `lines` says."""
-        texts = list(map(as_text, chain.from_iterable(rows)))
+        values = chain.from_iterable(rows)
+        texts = list(map(as_text, values) if as_text else values)
         cells = pl.Series(texts, dtype=pl.String).str.strip_chars()
         widths = np.fromiter(map(len, rows), np.int64, len(rows))
         return cls(cells, widths, np.array(lines or range(1, len(rows) + 1), np.int64))

@@ -5,6 +5,8 @@ No plan picks among columns that could all be rolls. That is for the user, who n
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from simcasino._read.logs.columns import (
     LogColumn,
     have_one_sum,
@@ -37,7 +39,10 @@ def plans_for(table: LogTable, options: LogOptions) -> list[ReadingPlan]:
     # A column that could be counts must not be passed over because its numbers are no rolls.
     counts = {each for plan in tables for each in plan.amounts if not each.counts_up()}
     logs = [plan for plan in logs if counts <= set(plan.used) and not _titled_amounts(plan.used)]
-    return sorted(tables + logs, key=lambda plan: plan.is_pooled)
+    # A count's variance is near its mean, and a d20's is three times that. This only orders offers.
+    vary_as_rolls = any(c.numbers and np.var(c.numbers) > 2 * np.mean(c.numbers) for c in counts)
+    plans = logs + tables if vary_as_rolls else tables + logs
+    return sorted(plans, key=lambda plan: plan.is_pooled)
 
 
 def _in_play(table: LogTable) -> tuple[Pick, Pick]:
