@@ -1,7 +1,8 @@
 """Tables that say how often each face, total or whole roll came, as counts or as shares.
 
 Whichever way a table runs, it is taken apart into series: a column, a row of tallies or a whole
-grid. A group's series are added up, except that there may be one for each die.
+grid. A value that comes again starts another set, whose shares add up to 1 by themselves. A group's
+series are added up, except that there may be one for each die.
 """
 
 import math
@@ -24,6 +25,7 @@ from simcasino._read.logs.sums import RunningSums
 from simcasino._read.logs.table import COLUMN
 from simcasino._read.logs.titles import role_of
 
+_SeriesKey = tuple[str, int, int]  # its group, its column or row, and the sets before it there
 _Series = dict[Any, Decimal]  # how often each face, total or whole roll came
 
 
@@ -34,7 +36,7 @@ class CountsReader(RowSorter):
         """Yield the counts of each group."""
         dice = len(self._reader.dice) if self._is_by_die() else 1
         tallies = defaultdict[str, list[Counter[Any]]](lambda: [Counter() for _ in range(dice)])
-        for (group, position), series in self._series(blocks).items():
+        for (group, position, _), series in self._series(blocks).items():
             counts = self._counts(list(series.values()))
             tallies[group][position % dice].update(dict(zip(series, counts, strict=True)))
         for group, own in tallies.items():
@@ -49,13 +51,14 @@ class CountsReader(RowSorter):
         are_named = labels == dice or list(map(role_of, labels)) == ["die"] * len(dice)
         return are_named if plan.headed else len(plan.amounts) == len(dice)
 
-    def _series(self, blocks: Iterable[CellBlock]) -> dict[tuple[str, int], _Series]:
-        """Return each series, by its group and its position among the columns or the rows."""
+    def _series(self, blocks: Iterable[CellBlock]) -> dict[_SeriesKey, _Series]:
+        """Return each series of the table."""
         plan, table = self._plan, self._table
         amounts = plan.amounts if plan.headed else in_order_of_dice(plan.amounts)
         may_have_sets = any(c.cells and c not in plan.used for c in table.columns)
         may_have_sets |= max(table.asides, default=0) > table.first_line
-        found = defaultdict[tuple[str, int], _Series](lambda: defaultdict(Decimal))
+        found = defaultdict[_SeriesKey, _Series](lambda: defaultdict(Decimal))
+        times_seen = Counter[object]()
         for row_number, (group, row, place) in enumerate(self._rows(blocks)):
             for index, column in enumerate(amounts):
                 cells, amount = [row[each.number] for each in plan.values], row[column.number]
@@ -66,13 +69,16 @@ class CountsReader(RowSorter):
                 if len(self.first) < FIRST_ROLLS and (plan.headed or index == 0):
                     self.first.append(f"{'-'.join(cells)}: {amount}")
                 value = self._value_of(cells, place)
-                if amounts[1:] and clean(amount) in ("", "-"):  # none, or a face that a die lacks
-                    continue
-                series = found[name if table.by == COLUMN else group, position]
-                if value in series and not (may_have_sets or self._reader.twin(cells[0])):
+                own_group = name if table.by == COLUMN else group
+                entry = own_group, position, value, self._reader.twin(cells[0])
+                if times_seen[entry] and not may_have_sets:
                     remedy = "Remove one, or add a column that names each set."
                     raise InputError(f"this value is counted twice. {remedy}", place)
-                series[value] += self._amount_in(amount, place)
+                # Among several columns, a blank is a count of none, or a face that a die lacks.
+                if len(amounts) == 1 or clean(amount) not in ("", "-"):
+                    series = found[own_group, position, times_seen[entry]]
+                    series[value] += self._amount_in(amount, place)
+                times_seen[entry] += 1
         return found
 
     def _value_of(self, cells: Row, place: Place) -> Any:
