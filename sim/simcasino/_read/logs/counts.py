@@ -9,6 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ class CountsReader(RowSorter):
 
     def parts(self, blocks: Iterable[CellBlock]) -> Iterator[Part]:
         """Yield the counts of each group."""
-        dice = len(self._reader.dice) if self._is_by_die() else 1
+        dice = len(self._reader.dice) if self._is_by_die else 1
         tallies = defaultdict[str, list[Counter[Any]]](lambda: [Counter() for _ in range(dice)])
         for (group, position, _), series in self._series(blocks).items():
             counts = self._counts(list(series.values()))
@@ -42,6 +43,7 @@ class CountsReader(RowSorter):
         for group, own in tallies.items():
             yield self._part(own, group)
 
+    @cached_property
     def _is_by_die(self) -> bool:
         """Return whether the table has a column, or a named row, for each of several dice."""
         plan, dice = self._plan, [die.name for die in self._reader.dice]
@@ -126,7 +128,7 @@ class CountsReader(RowSorter):
         if plan.layout != "shares":
             return list(map(int, amounts))
         size = self._options.count or stated_rolls(self._table)
-        if plan.kind == "faces" and not (self._is_by_die() or plan.is_of_whole_rolls):
+        if plan.kind == "faces" and not (self._is_by_die or plan.is_of_whole_rolls):
             size *= len(self._reader.dice)
         counts, blur = apportioned(amounts, size, self._table.place)
         if blur > 0.5:

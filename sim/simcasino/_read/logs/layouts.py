@@ -15,7 +15,7 @@ from simcasino._read.logs.columns import (
     titled,
     titled_by_values,
 )
-from simcasino._read.logs.meanings import KINDS, CellKind, is_number, number, whole
+from simcasino._read.logs.meanings import KINDS, CellKind, is_a_fraction, is_number, number
 from simcasino._read.logs.plans import POOLED, LogOptions, ReadingPlan
 from simcasino._read.logs.table import LogTable
 from simcasino._read.logs.titles import value_named
@@ -105,7 +105,7 @@ def _titled_amounts(columns: Pick) -> list[LogColumn]:
 
 def _has_shares(column: LogColumn) -> bool:
     """Return whether it has shares. Under "count", 1.530 may have a point for its thousands."""
-    fractions = [cell for cell in column.distinct if is_number(cell) and whole(cell) is None]
+    fractions = filter(is_a_fraction, column.distinct)
     return column.role == "share" or any(c[0] in "0." or column.role != "count" for c in fractions)
 
 
@@ -208,7 +208,6 @@ def _values_along_the_top(pick: Pick, table: LogTable, options: LogOptions) -> R
     if first.role == "face" and first.lists_values():  # so the titles number sets, and not faces
         return None
     layout = "tallies" if options.layout == "tallies" or len(table.sample) > 1 else "counts"
-    top = [each.every[0] for each in amounts]
-    if options.layout == "shares" or any(is_number(cell) and whole(cell) is None for cell in top):
+    if options.layout == "shares" or any(is_a_fraction(each.every[0]) for each in amounts):
         layout = "shares"
     return ReadingPlan(layout, kind, [], amounts, headed)

@@ -30,7 +30,7 @@ KINDS: tuple[CellKind, ...] = ("faces", "totals", "rolls")
 BAD, EMPTY = -(2**62), 2**62  # what `decoded` gives for a cell that does not fit, or has nothing
 
 _REMEMBERED = 1 << 17  # distinct cells
-_LISTED_FACES = 12
+_EXAMPLE_DICE = 12
 _QUOTED_LENGTH = 40
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([, '’_])[0-9]{3}(?:\1[0-9]{3}){0,4}(?:\.0+)?")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?0?[0-9]{1,2})?) ?(%?)")
@@ -64,6 +64,10 @@ def whole(cell: str) -> int | None:
 
 def is_number(cell: str) -> bool:
     return number(cell) is not None
+
+
+def is_a_fraction(cell: str) -> bool:
+    return is_number(cell) and whole(cell) is None
 
 
 def is_date(cell: str) -> bool:
@@ -265,5 +269,5 @@ class CellReader:
         for position, piece in enumerate(self.pieces(cell)):
             if self.index(piece, position) is None:
                 return f"in {quoted(cell)}, {self.why_not(piece, 'faces', position)}"
-        example = "-".join(str(next(iter(each.ways))) for each in self.dice[:_LISTED_FACES])
+        example = "-".join(str(next(iter(each.ways))) for each in self.dice[:_EXAMPLE_DICE])
         return f"{quoted(cell)} is not a roll of {len(self.dice)} dice, such as {example}"

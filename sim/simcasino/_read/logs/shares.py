@@ -32,9 +32,8 @@ def apportioned(shares: list[Decimal], size: int, place: Place) -> tuple[list[in
     """Return counts that add up to `size`, by largest remainders, and how far each may be out."""
     total = sum(shares, Decimal())
     rounding = 10.0 ** min(int(each.as_tuple().exponent) for each in shares) / 2
-    if not any(
-        abs(float(total) - one) <= min(len(shares) * rounding, one / 20) for one in (1, 100)
-    ):
+    in_all = len(shares) * rounding  # the most by which rounding moves their sum
+    if not any(abs(float(total) - one) <= min(in_all, one / 20) for one in (1, 100)):
         raise InputError(f"these shares add up to {float(total):g}, and not to 1 or 100%", place)
     blur = rounding * size / float(total)
     if blur > max(_MOST_BLUR * math.sqrt(size / len(shares)), 0.5):

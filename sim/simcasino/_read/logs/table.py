@@ -82,9 +82,8 @@ class LogTable:
         if self.cells.in_memory and not self.header:
             return None
         is_among_values = number in self._begun_by_values
-        if re.match(r"#(?!\d)" if is_among_values else r"#(?: \D|$)", first) and not is_error(
-            first
-        ):
+        start_of_a_comment = r"#(?!\d)" if is_among_values else r"#(?: \D|$)"
+        if re.match(start_of_a_comment, first) and not is_error(first):
             return COMMENT
         if re.match(SUMMARY, first):
             return SUMMARY_ROW
@@ -137,15 +136,13 @@ class LogTable:
             if has_a_corner or (numbers == sorted(numbers) and not are_rolls):
                 return True
         counts_up = any(numbers == list(range(n, n + len(values))) for n in (0, 1))
+        if not counts_up or numbers in ([], [1]) or len(titles) < len(below[0]):
+            return False
         # With no index, pandas writes "0,1". That 0 is no roll, and it starts no column of rounds.
         firsts = [whole(row[0]) or 0 for row in below]
-        is_from_pandas = (
-            titles[0] == "0" and 0 not in (*firsts, *reader.faces) and firsts != sorted(firsts)
-        )
-        is_no_roll = has_a_corner or is_from_pandas or len(values) > len(reader.dice) + 1
-        return (
-            counts_up and is_no_roll and numbers not in ([], [1]) and len(titles) >= len(below[0])
-        )
+        heads_rolls = 0 not in (*firsts, *reader.faces) and firsts != sorted(firsts)
+        is_from_pandas = titles[0] == "0" and heads_rolls
+        return has_a_corner or is_from_pandas or len(values) > len(reader.dice) + 1
 
 
 def first_cell(row: Row) -> tuple[int, str]:
